@@ -1,0 +1,4 @@
+/// Parallel I/O for the JVM: datatypes, messages, parallel files and netCDF.
+module dev.weft {
+  requires static org.jspecify;
+}
