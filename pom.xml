@@ -107,6 +107,10 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../testing/src</root>
+              </compileSourceRoots>
             </configuration>
           </execution>
         </executions>
@@ -140,6 +144,8 @@
             <includes>
               <include>src/**/*.java</include>
               <include>examples/*.java</include>
+              <include>testing/src/**/*.java</include>
+              <include>benchmarks/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>2.0.0</version>

@@ -1,0 +1,125 @@
+package dev.weft.cli;
+
+import dev.weft.cli.support.Errors;
+import dev.weft.cli.support.Launcher;
+import dev.weft.cli.support.Names;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/// The `weft` command: finds the subcommand, and gives each one the same help and error handling.
+@Command(
+    name = "weft",
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Parallel I/O for the JVM, and tools for classic netCDF files.",
+    footer = "%nRun 'weft COMMAND --help' for a command's options and an example.")
+public final class Main {
+  private Main() {}
+
+  /// The subcommands, in the order of the help.
+  private static Map<String, Class<?>> subcommands() {
+    Map<String, Class<?>> commands = new LinkedHashMap<>();
+    commands.put("completion", CompletionCommand.class);
+    return commands;
+  }
+
+  /// Runs the command and exits with its status.
+  public static void main(String[] args) {
+    System.exit(execute(args));
+  }
+
+  /// Runs the command in this JVM and returns its exit status.
+  public static int execute(String... args) {
+    return commandLine(args).execute(args);
+  }
+
+  /// The parser for `args`. Reflection over a command is slow, so it holds only the one that `args`
+  /// names, or all of them if there is none.
+  public static CommandLine commandLine(String... args) {
+    Map<String, Class<?>> commands = subcommands();
+    if (args.length > 0 && commands.containsKey(args[0])) {
+      commands = Map.of(args[0], commands.get(args[0]));
+    }
+    CommandLine weft = withHelp(new CommandLine(new Main()));
+    weft.getCommandSpec()
+        .version("weft " + version())
+        .addOption(
+            OptionSpec.builder("-V", "--version")
+                .versionHelp(true)
+                .description("Print the version.")
+                .build());
+    commands.forEach((name, type) -> weft.addSubcommand(name, withHelp(new CommandLine(type))));
+    return weft.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionStrategy(Main::dispatch)
+        .setParameterExceptionHandler((failure, _) -> reportMisuse(failure))
+        .setExecutionExceptionHandler(
+            (failure, command, _) -> Errors.report(command.getCommandSpec(), failure));
+  }
+
+  private static CommandLine withHelp(CommandLine command) {
+    CommandSpec spec = command.getCommandSpec();
+    if (spec.findOption("--help") == null) {
+      // Some commands inherit another meaning of -h from the tool that they stand in for.
+      String[] names =
+          spec.findOption('h') == null ? new String[] {"-h", "--help"} : new String[] {"--help"};
+      spec.addOption(
+          OptionSpec.builder(names).usageHelp(true).description("Print this help.").build());
+    }
+    return command;
+  }
+
+  private static int dispatch(ParseResult parsed) {
+    ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    CommandLine command = last.commandSpec().commandLine();
+    boolean asksForText = last.isUsageHelpRequested() || last.isVersionHelpRequested();
+    if ((asksForText || !parsed.hasSubcommand()) && !Launcher.isFirstProcess()) {
+      return ExitCode.OK;
+    }
+    if (!asksForText && !parsed.hasSubcommand()) {
+      command.usage(command.getErr());
+      return ExitCode.USAGE;
+    }
+    try {
+      return new RunLast().execute(parsed);
+    } catch (OutOfMemoryError e) {
+      return Errors.report(last.commandSpec(), e);
+    }
+  }
+
+  private static int reportMisuse(ParameterException failure) {
+    if (!Launcher.isFirstProcess()) {
+      // All processes have the same arguments. A failing status here would make the launcher kill
+      // the first one before it has spoken.
+      return ExitCode.OK;
+    }
+    CommandSpec spec = failure.getCommandLine().getCommandSpec();
+    String message = Errors.describe(failure);
+    if (failure instanceof UnmatchedArgumentException unmatched
+        && spec.parent() == null
+        && !unmatched.isUnknownOption()) {
+      String name = unmatched.getUnmatched().getFirst();
+      message = Names.unknown("command", name, subcommands().keySet());
+    }
+    String command = spec.qualifiedName();
+    failure
+        .getCommandLine()
+        .getErr()
+        .printf("%s: %s (see '%s --help')%n", command, message, command);
+    return spec.exitCodeOnInvalidInput();
+  }
+
+  private static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+  }
+}

@@ -1,0 +1,6 @@
+// The `weft` command. The module is open because picocli fills in the commands' fields.
+open module dev.weft.cli {
+  requires dev.weft;
+  requires info.picocli;
+  requires static org.jspecify;
+}
