@@ -1,4 +1,6 @@
 /// Parallel I/O for the JVM: datatypes, messages, parallel files and netCDF.
 module dev.weft {
   requires static org.jspecify;
+
+  exports dev.weft.netcdf;
 }
