@@ -1,0 +1,104 @@
+package dev.weft.datatype.copy;
+
+import dev.weft.datatype.Buf;
+import dev.weft.datatype.layout.Checked;
+import dev.weft.datatype.layout.Layout;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/// Memory, a byte base in it, and a layout from that base.
+///
+/// The layout may reach outside the memory, as a file's does around a window: only the positions
+/// that are moved must lie inside.
+public final class Region {
+  /// Never started, so it owns no confined arena.
+  private static final Thread STRANGER = new Thread(null, null, "weft-stranger", 0, false);
+
+  final MemorySegment memory;
+
+  /// Stands in for `memory` if not null, because no segment can wrap a `boolean[]`.
+  final boolean @Nullable [] booleans;
+
+  final int kind;
+  private final long base;
+  private final Layout layout;
+
+  private Region(
+      MemorySegment memory, boolean @Nullable [] booleans, int kind, long base, Layout layout) {
+    this.memory = memory;
+    this.booleans = booleans;
+    this.kind = kind;
+    this.base = base;
+    this.layout = layout;
+  }
+
+  public static Region of(Buf buf) {
+    return ((TypedRegion) buf).region;
+  }
+
+  public static Region of(MemorySegment memory, long base, Layout layout) {
+    return new Region(memory, null, Specializer.kindOf(memory), base, layout);
+  }
+
+  static Region of(boolean[] array, long base, Layout layout) {
+    return new Region(MemorySegment.NULL, array, 0, base, layout);
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  /// The same memory and base.
+  public Region withLayout(Layout other) {
+    return new Region(memory, booleans, kind, base, other);
+  }
+
+  /// The same memory, with the base `distance` bytes further on.
+  public Region moved(long distance, Layout other) {
+    return new Region(memory, booleans, kind, Checked.add(base, distance), other);
+  }
+
+  /// The number of data bytes.
+  public long size() {
+    return layout.size();
+  }
+
+  public boolean writable() {
+    return booleans != null || !memory.isReadOnly();
+  }
+
+  /// False for the memory of a confined arena.
+  public boolean reachableFromAnyThread() {
+    return memory.isAccessibleBy(STRANGER);
+  }
+
+  /// The bytes themselves, if they are one run of native memory.
+  public @Nullable MemorySegment contiguousNative() {
+    return memory.isNative() ? contiguous() : null;
+  }
+
+  /// The bytes themselves, if they are one run of a segment, on the heap or off it.
+  public @Nullable MemorySegment contiguous() {
+    if (!flat()) {
+      return null;
+    }
+    return size() == 0 ? memory.asSlice(0, 0) : memory.asSlice(start(), size());
+  }
+
+  /// Whether the data is one run of `memory`, which begins at [#start].
+  boolean flat() {
+    return booleans == null && layout.contiguous();
+  }
+
+  long start() {
+    return base + layout.low();
+  }
+
+  long base() {
+    return base;
+  }
+
+  long capacity() {
+    return booleans == null ? memory.byteSize() : booleans.length;
+  }
+}
