@@ -24,6 +24,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <archive.format>tar.gz</archive.format>
+    <javadoc.strict>false</javadoc.strict>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
   </properties>
 
@@ -134,6 +136,21 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.2.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -158,8 +175,26 @@
 
   <profiles>
     <profile>
+      <!-- The launcher builds in a folder of its own, which it passes in this property. -->
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>weft.launcher</name>
+        </property>
+      </activation>
+      <properties>
+        <archive.format>dir</archive.format>
+      </properties>
+      <build>
+        <directory>${weft.launcher}/${project.artifactId}</directory>
+      </build>
+    </profile>
+    <profile>
       <!-- The formatter, the linter and the nullness checker. Users' builds go without them. -->
       <id>checks</id>
+      <properties>
+        <javadoc.strict>true</javadoc.strict>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -2,5 +2,6 @@
 open module dev.weft.cli {
   requires dev.weft;
   requires info.picocli;
+  requires jdk.compiler;
   requires static org.jspecify;
 }

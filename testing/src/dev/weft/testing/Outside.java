@@ -22,6 +22,8 @@ public final class Outside {
   private static final Path PEERS =
       fromEnvironment("WEFT_PEERS", Path.of(System.getProperty("user.home"), ".cache/weft-peers"));
 
+  private static boolean built;
+
   private Outside() {}
 
   /// The MPI libraries that tests run on, each confined to shared memory and loopback.
@@ -93,9 +95,15 @@ public final class Outside {
     return Path.of(System.getProperty("weft.root", "")).toAbsolutePath();
   }
 
-  /// The `weft` launcher.
-  public static Path weft() {
-    return root().resolve("weft");
+  /// The `weft` launcher, with its build done, so that a test's own time limit need not allow for
+  /// it.
+  public static synchronized Path weft() {
+    Path launcher = root().resolve("bin/weft");
+    if (!built) {
+      run(Duration.ofMinutes(5), launcher, "--version").succeeded();
+      built = true;
+    }
+    return launcher;
   }
 
   /// A folder of the corpus of real netCDF files: `classic`, `netcdf4`, `cdl` or `e3sm`.

@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
@@ -28,6 +29,7 @@ public final class Main {
   /// The subcommands, in the order of the help.
   private static Map<String, Class<?>> subcommands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
+    commands.put("run", RunCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
   }
