@@ -123,6 +123,10 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <environmentVariables>
+            <!-- In the C locale Java cannot name files or pass arguments outside ASCII. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <forkedProcessTimeoutInSeconds>540</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <weft.root>${maven.multiModuleProjectDirectory}</weft.root>

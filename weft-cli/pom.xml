@@ -51,4 +51,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>lint-examples</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <useModulePath>false</useModulePath>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/../examples</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/examples</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>--module-path=${project.basedir}/../weft/target/classes</arg>
+                    <arg>--add-modules=dev.weft</arg>
+                    <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

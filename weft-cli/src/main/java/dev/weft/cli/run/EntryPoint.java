@@ -38,11 +38,12 @@ record EntryPoint(Class<?> type, Method main) {
       Object receiver = Modifier.isStatic(main.getModifiers()) ? null : instantiate();
       main.invoke(receiver, main.getParameterCount() == 0 ? null : new Object[] {arguments});
     } catch (InvocationTargetException | ExceptionInInitializerError e) {
-      Throwable thrown = e instanceof InvocationTargetException ? e.getCause() : e;
+      Throwable thrown =
+          e instanceof InvocationTargetException call ? call.getTargetException() : e;
       hideOwnFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
       throw new InvocationTargetException(thrown);
     }
-    for (List<Thread> left; !(left = userThreads(earlier)).isEmpty(); ) {
+    for (var left = userThreads(earlier); !left.isEmpty(); left = userThreads(earlier)) {
       left.getFirst().join();
     }
   }
