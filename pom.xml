@@ -198,6 +198,7 @@
       <id>checks</id>
       <properties>
         <javadoc.strict>true</javadoc.strict>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>
         <plugins>
@@ -206,7 +207,6 @@
             <configuration>
               <compilerArgs>
                 <arg>-Xlint:all</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
