@@ -1,5 +1,6 @@
 package dev.weft.netcdf;
 
+import dev.weft.datatype.Datatype;
 import java.util.Locale;
 
 /// The type of a variable's or an attribute's elements. The last five need [NcFormat#CDF5].
@@ -38,6 +39,23 @@ public enum NcType {
   /// Returns the bytes in one element.
   public int size() {
     return size;
+  }
+
+  /// Returns the type that holds such an element in memory, so that transfers need no conversion.
+  public Datatype datatype() {
+    return switch (this) {
+      case BYTE -> Datatype.BYTE;
+      case CHAR -> Datatype.CHAR;
+      case SHORT -> Datatype.SHORT;
+      case INT -> Datatype.INT;
+      case FLOAT -> Datatype.FLOAT;
+      case DOUBLE -> Datatype.DOUBLE;
+      case UBYTE -> Datatype.UBYTE;
+      case USHORT -> Datatype.USHORT;
+      case UINT -> Datatype.UINT;
+      case INT64 -> Datatype.LONG;
+      case UINT64 -> Datatype.ULONG;
+    };
   }
 
   /// Returns netCDF's default fill value, as its bits in the low [#size()] bytes.
