@@ -206,7 +206,8 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all</arg>
+                <!-- The exports lint wants JSpecify forced on users. ArchitectureTest does its job. -->
+                <arg>-Xlint:all,-exports</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -74,7 +74,7 @@
                   <compilerArgs combine.children="append">
                     <arg>--module-path=${project.basedir}/../weft/target/classes</arg>
                     <arg>--add-modules=dev.weft</arg>
-                    <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=</arg>
+                    <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.weft</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

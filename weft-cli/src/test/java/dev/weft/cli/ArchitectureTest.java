@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -22,6 +23,7 @@ class ArchitectureTest {
   private static final List<String> LAYERS_UPWARDS =
       List.of("datatype", "comm", "io", "netcdf", "cli");
   private static final ModuleDescriptor LIBRARY = Library.descriptor();
+  private static final List<String> EXPORTS = Library.exports();
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -52,7 +54,7 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage("dev.weft..")
                 .and(resideOutsideOfPackages("dev.weft.cli.."))
-                .and(resideOutsideOfPackages(Library.exports().toArray(String[]::new))))
+                .and(resideOutsideOfPackages(EXPORTS.toArray(String[]::new))))
         .check(CLASSES);
   }
 
@@ -69,19 +71,38 @@ class ArchitectureTest {
         .containsExactly("java.base");
   }
 
+  @Test
+  void exportedSignaturesNameNoHiddenType() {
+    List<String> leaks =
+        CLASSES.stream()
+            .filter(ArchitectureTest::isVisible)
+            .flatMap(type -> type.getMembers().stream())
+            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+            .filter(member -> !member.getModifiers().contains(JavaModifier.SYNTHETIC))
+            .filter(m -> !m.getAllInvolvedRawTypes().stream().allMatch(ArchitectureTest::isVisible))
+            .map(JavaMember::getFullName)
+            .toList();
+    assertThat(leaks).isEmpty();
+  }
+
   /// `import module dev.weft` makes a clashing name ambiguous, since compact source files import
   /// `java.base`.
   @Test
   void noExportedNameClashesWithAnotherOrWithJavaBase() {
     List<String> names =
         CLASSES.stream()
-            .filter(type -> Library.exports().contains(type.getPackageName()))
-            .filter(type -> type.isTopLevelClass())
-            .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+            .filter(type -> type.isTopLevelClass() && isVisible(type))
             .map(JavaClass::getSimpleName)
             .toList();
     assertThat(isInJavaBase("Attribute")).isTrue();
     assertThat(names).doesNotHaveDuplicates().noneMatch(ArchitectureTest::isInJavaBase);
+  }
+
+  private static boolean isVisible(JavaClass type) {
+    return !type.getPackageName().startsWith("dev.weft")
+        || (EXPORTS.contains(type.getPackageName())
+            && type.getModifiers().contains(JavaModifier.PUBLIC)
+            && type.getEnclosingClass().map(ArchitectureTest::isVisible).orElse(true));
   }
 
   private static boolean isInJavaBase(String simpleName) {
