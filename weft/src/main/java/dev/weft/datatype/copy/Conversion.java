@@ -8,17 +8,32 @@ import dev.weft.datatype.type.Types;
 import java.nio.ByteOrder;
 
 /// The relation between the elements in memory and their stored form. Immutable.
-public sealed interface Conversion {
+public abstract sealed class Conversion {
+  static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
   /// The bytes are stored as they are.
-  Conversion NONE = new Swap(1, 1);
+  @SuppressWarnings("ClassInitializationDeadlock") // No Swap is made but through this class.
+  public static final Conversion NONE = new Swap(1, 1, 1);
+
+  // Shifts, because a division would be a large part of the cost of a small call.
+  private final int memoryShift;
+  private final int storedShift;
+  private final int storedWidth;
+
+  private Conversion(int memoryWidth, int elementWidth, int storedWidth) {
+    this.memoryShift = Integer.numberOfTrailingZeros(memoryWidth);
+    this.storedShift = Integer.numberOfTrailingZeros(elementWidth);
+    this.storedWidth = storedWidth;
+  }
 
   /// Every number is stored big-endian, at its own size.
-  static Conversion external32(Datatype memoryType) {
+  public static Conversion external32(Datatype memoryType) {
     Signature signature = Types.signature(memoryType);
-    if (signature.wordWidth() > 0 || !Swap.NEEDED) {
-      return Swap.of(signature.wordWidth(), 1);
+    int width = signature.wordWidth();
+    if (width == 1 || !LITTLE_ENDIAN) {
+      return NONE;
     }
-    return new MixedSwap(signature);
+    return width == 0 ? new MixedSwap(signature) : new Swap(width, width, 1);
   }
 
   /// Elements of one basic type are stored big-endian as another, with netCDF's range checks.
@@ -28,73 +43,129 @@ public sealed interface Conversion {
   /// and `UBYTE`.
   ///
   /// @throws IllegalArgumentException if there is no conversion between the two
-  static Conversion bigEndian(Datatype memoryBasic, Datatype storedBasic, long replacementBits) {
+  public static Conversion bigEndian(
+      Datatype memoryBasic, Datatype storedBasic, long replacementBits) {
     BasicType memory = Types.basicType(memoryBasic);
     BasicType stored = Types.basicType(storedBasic);
     if (memory != null && stored != null) {
-      int wordWidth = Types.signature(stored.datatype()).wordWidth();
-      boolean text = memory == BasicType.CHAR || stored == BasicType.CHAR;
-      boolean bothBytes =
-          memory.size() == 1
-              && stored.size() == 1
-              && memory != BasicType.BOOLEAN
-              && stored != BasicType.BOOLEAN;
-      if ((memory == stored && wordWidth == stored.size()) || (text && bothBytes)) {
-        return Swap.of(wordWidth, wordWidth);
-      }
       if (Numbers.isNumber(memory) && Numbers.isNumber(stored)) {
-        return new Numeric(memory, stored, replacementBits);
+        int width = stored.size();
+        if (memory != stored) {
+          return new Numeric(memory, stored, replacementBits);
+        }
+        return width == 1 ? NONE : new Swap(LITTLE_ENDIAN ? width : 1, width, width);
+      }
+      if (holdsText(memory) && holdsText(stored)) {
+        return NONE;
       }
     }
     throw new IllegalArgumentException(
         "%s in memory cannot be stored as %s".formatted(memoryBasic, storedBasic));
   }
 
+  private static boolean holdsText(BasicType type) {
+    return type == BasicType.CHAR || type == BasicType.BYTE || type == BasicType.UBYTE;
+  }
+
   /// The stored size of whole elements that take `memoryBytes` in memory.
-  long storedBytes(long memoryBytes);
+  public final long storedBytes(long memoryBytes) {
+    return memoryShift == storedShift
+        ? memoryBytes
+        : Checked.multiply(memoryBytes >> memoryShift, 1L << storedShift);
+  }
+
+  /// The size in memory of whole elements that are stored in `storedBytes`.
+  public final long memoryBytes(long storedBytes) {
+    return memoryShift == storedShift ? storedBytes : storedBytes >> storedShift << memoryShift;
+  }
 
   /// The width of a stored element; 1 for [#NONE] and [#external32].
-  int storedWidth();
+  public final int storedWidth() {
+    return storedWidth;
+  }
 
-  /// Reverses the bytes of each number of `width` bytes.
-  record Swap(int width, int storedWidth) implements Conversion {
-    static final boolean NEEDED = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+  /// Where the element starts that holds the stored byte at `position`.
+  long elementStart(long position) {
+    return position >> storedShift << storedShift;
+  }
 
-    private static Conversion of(int width, int storedWidth) {
-      return storedWidth == 1 && (width == 1 || !NEEDED)
-          ? NONE
-          : new Swap(NEEDED ? width : 1, storedWidth);
+  /// The stored width of the element that starts at `position`.
+  int elementWidth(long position) {
+    return 1 << storedShift;
+  }
+
+  /// Whether pieces of memory of `bytes` each can be converted alone, and in any order.
+  boolean keepsApart(int bytes) {
+    return bytes >> memoryShift << memoryShift == bytes;
+  }
+
+  /// Reverses the bytes of each number of one width.
+  static final class Swap extends Conversion {
+    private final int width;
+
+    private Swap(int width, int elementWidth, int storedWidth) {
+      super(elementWidth, elementWidth, storedWidth);
+      this.width = width;
     }
 
-    @Override
-    public long storedBytes(long memoryBytes) {
-      return memoryBytes;
+    /// 1 if the bytes stay as they are.
+    int width() {
+      return width;
     }
   }
 
   /// Reverses the bytes of numbers of several widths.
-  record MixedSwap(Signature signature) implements Conversion {
-    @Override
-    public long storedBytes(long memoryBytes) {
-      return memoryBytes;
+  static final class MixedSwap extends Conversion {
+    private final Signature signature;
+
+    private MixedSwap(Signature signature) {
+      super(1, 1, 1);
+      this.signature = signature;
+    }
+
+    Signature signature() {
+      return signature;
     }
 
     @Override
-    public int storedWidth() {
-      return 1;
+    long elementStart(long position) {
+      return signature.wordStart(position);
+    }
+
+    @Override
+    int elementWidth(long position) {
+      return signature.wordWidthAt(position);
+    }
+
+    @Override
+    boolean keepsApart(int bytes) {
+      return false;
     }
   }
 
   /// Changes the type of each number, and its byte order.
-  record Numeric(BasicType memory, BasicType stored, long replacementBits) implements Conversion {
-    @Override
-    public long storedBytes(long memoryBytes) {
-      return Checked.multiply(memoryBytes / memory.size(), stored.size());
+  static final class Numeric extends Conversion {
+    private final BasicType memory;
+    private final BasicType stored;
+    private final long replacementBits;
+
+    private Numeric(BasicType memory, BasicType stored, long replacementBits) {
+      super(memory.size(), stored.size(), stored.size());
+      this.memory = memory;
+      this.stored = stored;
+      this.replacementBits = replacementBits;
     }
 
-    @Override
-    public int storedWidth() {
-      return stored.size();
+    BasicType memory() {
+      return memory;
+    }
+
+    BasicType stored() {
+      return stored;
+    }
+
+    long replacementBits() {
+      return replacementBits;
     }
   }
 }

@@ -1,8 +1,15 @@
 package dev.weft.datatype.copy;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import dev.weft.datatype.type.BasicType;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
 
 /// The code of every [Converter]. Only the copies that [Specializer] makes of it are run.
 final class ConverterTemplate extends Converter {
@@ -16,8 +23,18 @@ final class ConverterTemplate extends Converter {
   private static final BasicType TO = VARIANT.to();
   private static final int FROM_WIDTH = FROM.size();
   private static final int TO_WIDTH = TO.size();
-  private static final boolean SWAP_SOURCE = Conversion.Swap.NEEDED && !VARIANT.encoding();
-  private static final boolean SWAP_TARGET = Conversion.Swap.NEEDED && VARIANT.encoding();
+  private static final ByteOrder SOURCE_ORDER =
+      VARIANT.encoding() ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN;
+  private static final ValueLayout.OfShort SOURCE_SHORT =
+      JAVA_SHORT_UNALIGNED.withOrder(SOURCE_ORDER);
+  private static final ValueLayout.OfInt SOURCE_INT = JAVA_INT_UNALIGNED.withOrder(SOURCE_ORDER);
+  private static final ValueLayout.OfLong SOURCE_LONG = JAVA_LONG_UNALIGNED.withOrder(SOURCE_ORDER);
+  private static final ByteOrder TARGET_ORDER =
+      VARIANT.encoding() ? ByteOrder.BIG_ENDIAN : ByteOrder.nativeOrder();
+  private static final ValueLayout.OfShort TARGET_SHORT =
+      JAVA_SHORT_UNALIGNED.withOrder(TARGET_ORDER);
+  private static final ValueLayout.OfInt TARGET_INT = JAVA_INT_UNALIGNED.withOrder(TARGET_ORDER);
+  private static final ValueLayout.OfLong TARGET_LONG = JAVA_LONG_UNALIGNED.withOrder(TARGET_ORDER);
   private static final boolean FROM_FLOATING = Numbers.isFloating(FROM);
   private static final boolean TO_FLOATING = Numbers.isFloating(TO);
   private static final long FROM_MASK =
@@ -28,25 +45,33 @@ final class ConverterTemplate extends Converter {
 
   @Override
   int convert(
-      MemorySegment anySource,
-      long from,
-      MemorySegment anyTarget,
-      long to,
-      int count,
-      long replacement) {
-    MemorySegment source = SOURCE.cast(anySource);
-    MemorySegment target = TARGET.cast(anyTarget);
+      MemorySegment source, long from, MemorySegment target, long to, int count, long replacement) {
+    MemorySegment in = SOURCE.cast(source);
+    MemorySegment out = TARGET.cast(target);
     int outOfRange = 0;
     for (int i = 0; i < count; i++) {
+      long a = from + (long) i * FROM_WIDTH;
       long bits =
-          Words.get(source, from + (long) i * FROM_WIDTH, FROM_WIDTH, SWAP_SOURCE) & FROM_MASK;
+          FROM_MASK
+              & switch (FROM_WIDTH) {
+                case 1 -> in.get(JAVA_BYTE, a);
+                case 2 -> in.get(SOURCE_SHORT, a);
+                case 4 -> in.get(SOURCE_INT, a);
+                default -> in.get(SOURCE_LONG, a);
+              };
       if (fits(bits)) {
         bits = converted(bits);
       } else {
         bits = replacement;
         outOfRange++;
       }
-      Words.set(target, to + (long) i * TO_WIDTH, TO_WIDTH, SWAP_TARGET, bits);
+      long b = to + (long) i * TO_WIDTH;
+      switch (TO_WIDTH) {
+        case 1 -> out.set(JAVA_BYTE, b, (byte) bits);
+        case 2 -> out.set(TARGET_SHORT, b, (short) bits);
+        case 4 -> out.set(TARGET_INT, b, (int) bits);
+        default -> out.set(TARGET_LONG, b, bits);
+      }
     }
     return outOfRange;
   }

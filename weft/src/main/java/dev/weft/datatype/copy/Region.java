@@ -14,6 +14,8 @@ public final class Region {
   /// Never started, so it owns no confined arena.
   private static final Thread STRANGER = new Thread(null, null, "weft-stranger", 0, false);
 
+  static final Region NOTHING = of(MemorySegment.NULL, 0, Layout.EMPTY);
+
   final MemorySegment memory;
 
   /// Stands in for `memory` if not null, because no segment can wrap a `boolean[]`.

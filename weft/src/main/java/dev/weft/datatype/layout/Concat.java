@@ -68,6 +68,12 @@ final class Concat extends Layout {
   }
 
   @Override
+  long restOfRun(long position) {
+    int i = floorIndex(positions, parts.length, position);
+    return parts[i].restOfRun(position - positions[i]);
+  }
+
+  @Override
   long countBelow(long offset) {
     int i = floorIndex(offsets, parts.length, offset);
     Layout part = parts[i];

@@ -137,9 +137,19 @@ public abstract sealed class Layout permits Run, Repeat, Table, Concat {
     return ascending;
   }
 
+  /// The transposition that this layout makes, if it makes one.
+  public final @Nullable Lanes lanes() {
+    return this instanceof Repeat repeat ? repeat.lanes : null;
+  }
+
   /// Where the data byte at `position` lies.
   public final long offsetAt(long position) {
     return origin + locate(Objects.checkIndex(position, size));
+  }
+
+  /// How many data bytes from `position` on are known to be adjacent; at least 1.
+  public final long adjacentFrom(long position) {
+    return restOfRun(Objects.checkIndex(position, size));
   }
 
   /// How many data bytes lie below `offset`. The layout must be ascending.
@@ -188,6 +198,9 @@ public abstract sealed class Layout permits Run, Repeat, Table, Concat {
 
   /// The offset of a valid position, from the origin.
   abstract long locate(long position);
+
+  /// The bytes from a valid position to the end of its run.
+  abstract long restOfRun(long position);
 
   /// The data bytes below an offset from the origin that lies strictly inside the bounds.
   abstract long countBelow(long offset);

@@ -1,5 +1,7 @@
 package dev.weft.datatype.layout;
 
+import org.jspecify.annotations.Nullable;
+
 /// Two or more copies of an item, a fixed stride apart.
 final class Repeat extends Layout {
   /// Not empty, and with its origin at 0.
@@ -7,6 +9,11 @@ final class Repeat extends Layout {
 
   final long count;
   final long stride;
+
+  /// The length of every run, if this is repeats all the way down; else 0.
+  final long cell;
+
+  final @Nullable Lanes lanes;
 
   Repeat(long origin, Layout item, long count, long stride) {
     long reach = Checked.multiply(count - 1, stride);
@@ -22,6 +29,13 @@ final class Repeat extends Layout {
     this.item = item;
     this.count = count;
     this.stride = stride;
+    if (item instanceof Repeat inner) {
+      cell = inner.cell;
+      lanes = inner.lanes != null ? inner.lanes : Lanes.find(inner, count, stride);
+    } else {
+      cell = item instanceof Run ? item.size() : 0;
+      lanes = null;
+    }
   }
 
   /// Whether a copy of this, `distance` bytes on, would carry on the same pattern.
@@ -37,6 +51,11 @@ final class Repeat extends Layout {
   @Override
   long locate(long position) {
     return position / item.size() * stride + item.locate(position % item.size());
+  }
+
+  @Override
+  long restOfRun(long position) {
+    return item.restOfRun(position % item.size());
   }
 
   @Override

@@ -17,6 +17,11 @@ final class Run extends Layout {
   }
 
   @Override
+  long restOfRun(long position) {
+    return size() - position;
+  }
+
+  @Override
   long countBelow(long offset) {
     return offset;
   }

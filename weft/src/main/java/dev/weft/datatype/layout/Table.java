@@ -59,6 +59,11 @@ final class Table extends Layout {
   }
 
   @Override
+  long restOfRun(long position) {
+    return positions[floorIndex(positions, offsets.length, position) + 1] - position;
+  }
+
+  @Override
   long countBelow(long offset) {
     int run = floorIndex(offsets, offsets.length, offset);
     return positions[run] + Math.min(offset - offsets[run], length(run));
