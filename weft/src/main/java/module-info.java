@@ -4,4 +4,6 @@ module dev.weft {
 
   exports dev.weft.netcdf;
   exports dev.weft.datatype;
+  exports dev.weft.comm;
+  exports dev.weft;
 }

@@ -1,0 +1,49 @@
+package dev.weft.comm;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SequencedMap;
+
+/// The values that one rank has cached on a communicator. Safe for use by several threads.
+public final class Attributes {
+  private final SequencedMap<AttributeKey<?>, Object> values = new LinkedHashMap<>();
+
+  Attributes() {}
+
+  /// The key's value, if it has one.
+  @SuppressWarnings("unchecked") // Only put stores values, each with the type of its key.
+  public synchronized <T> Optional<T> get(AttributeKey<T> key) {
+    return Optional.ofNullable((T) values.get(key));
+  }
+
+  /// Sets a value, after deleting the one before.
+  public synchronized <T> void put(AttributeKey<T> key, T value) {
+    Objects.requireNonNull(value, "value");
+    remove(key);
+    values.put(key, value);
+  }
+
+  /// Deletes the key's value, if it has one.
+  public synchronized <T> void remove(AttributeKey<T> key) {
+    Optional<T> old = get(key);
+    values.remove(key);
+    old.ifPresent(key.onDelete);
+  }
+
+  synchronized void copyTo(Attributes other) {
+    List.copyOf(values.keySet()).forEach(key -> copy(key, other));
+  }
+
+  /// Deletes all values, newest first.
+  synchronized void clear() {
+    while (!values.isEmpty()) {
+      remove(values.lastEntry().getKey());
+    }
+  }
+
+  private <T> void copy(AttributeKey<T> key, Attributes other) {
+    get(key).flatMap(key.onCopy).ifPresent(value -> other.put(key, value));
+  }
+}

@@ -1,0 +1,144 @@
+package dev.weft.comm.collective;
+
+import dev.weft.comm.engine.Regions;
+import dev.weft.comm.engine.Scratch;
+import dev.weft.comm.engine.Transfer;
+import dev.weft.datatype.copy.Region;
+import org.jspecify.annotations.Nullable;
+
+/// The collectives that only move data.
+public final class Movements {
+  /// The most peers that a rank has transfers in flight with.
+  private static final int BURST = 32;
+
+  /// Up to this total, an allgather takes few steps at the price of packing.
+  private static final long PACKED_ALLGATHER_BYTES = 256 << 10;
+
+  private Movements() {}
+
+  /// Threads meet in memory. Processes signal peers at doubling distances.
+  public static void barrier(Wire wire) {
+    if (wire.channel.sharesMemory()) {
+      wire.channel.convene("barrier", wire, _ -> wire);
+      return;
+    }
+    for (int distance = 1; distance < wire.size; distance <<= 1) {
+      wire.exchange(Regions.EMPTY, after(wire, distance), Regions.EMPTY, before(wire, distance));
+    }
+  }
+
+  /// A binomial tree.
+  public static void bcast(Wire wire, Region data, int root) {
+    int place = before(wire, root);
+    int span = place == 0 ? Integer.highestOneBit(wire.size) << 1 : Integer.lowestOneBit(place);
+    if (place != 0) {
+      wire.receive(data, before(wire, span));
+    }
+    for (int distance = span >> 1; distance > 0; distance >>= 1) {
+      if (place + distance < wire.size) {
+        wire.send(data, after(wire, distance));
+      }
+    }
+  }
+
+  public static void gather(Wire wire, Region mine, Blocks all, int root) {
+    if (wire.rank != root) {
+      wire.send(mine, root);
+      return;
+    }
+    Regions.copy(mine, all.of(root), mine.size());
+    withEveryPeer(wire, null, all);
+  }
+
+  public static void scatter(Wire wire, Blocks all, Region mine, int root) {
+    if (wire.rank != root) {
+      wire.receive(mine, root);
+      return;
+    }
+    withEveryPeer(wire, all, null);
+    Regions.copy(all.of(root), mine, mine.size());
+  }
+
+  public static void allgather(Wire wire, Region mine, Blocks all) {
+    // Where each block starts when they are packed from this rank's on, around the ring.
+    long[] starts = new long[wire.size + 1];
+    for (int step = 0; step < wire.size; step++) {
+      starts[step + 1] = starts[step] + all.of(after(wire, step)).size();
+    }
+    if (wire.size > 2 && starts[wire.size] <= PACKED_ALLGATHER_BYTES) {
+      allgatherPacked(wire, mine, all, starts);
+      return;
+    }
+    Regions.copy(mine, all.of(wire.rank), mine.size());
+    for (int step = 1; step < wire.size; step++) {
+      wire.exchange(
+          all.of(before(wire, step - 1)), after(wire, 1), all.of(before(wire, step)), before(wire, 1));
+    }
+  }
+
+  /// Bruck's algorithm: each step doubles the number of blocks that a rank has.
+  private static void allgatherPacked(Wire wire, Region mine, Blocks all, long[] starts) {
+    Scratch packed = wire.borrow(starts[wire.size]);
+    Regions.copy(mine, packed.region(mine.size()), mine.size());
+    for (int have = 1; have < wire.size; have <<= 1) {
+      int more = Math.min(have, wire.size - have);
+      Region room = packed.region(starts[have], starts[have + more] - starts[have]);
+      wire.exchange(packed.region(starts[more]), before(wire, have), room, after(wire, have));
+    }
+    for (int step = 0; step < wire.size; step++) {
+      long bytes = starts[step + 1] - starts[step];
+      Regions.copy(packed.region(starts[step], bytes), all.of(after(wire, step)), bytes);
+    }
+    wire.giveBack(packed);
+  }
+
+  public static void alltoall(Wire wire, Blocks sent, Blocks received, boolean inPlace) {
+    if (!inPlace) {
+      Region own = sent.of(wire.rank);
+      Regions.copy(own, received.of(wire.rank), own.size());
+      withEveryPeer(wire, sent, received);
+      return;
+    }
+    // In each round the ranks pair off, so only one block at a time needs a copy.
+    for (int round = 0; round < wire.size; round++) {
+      int peer = Math.floorMod(round - wire.rank, wire.size);
+      if (peer != wire.rank) {
+        Region block = sent.of(peer);
+        Scratch copy = Scratch.copyOf(block);
+        wire.exchange(copy.region(block.size()), peer, block, peer);
+        copy.close();
+      }
+    }
+  }
+
+  /// Sends to and receives from all other ranks, each rank starting with a different one.
+  private static void withEveryPeer(Wire wire, @Nullable Blocks sent, @Nullable Blocks received) {
+    Transfer[] sends = new Transfer[Math.min(BURST, wire.size - 1)];
+    Transfer[] receives = new Transfer[sends.length];
+    for (int first = 1; first < wire.size; first += BURST) {
+      int count = Math.min(BURST, wire.size - first);
+      for (int i = 0; received != null && i < count; i++) {
+        int from = before(wire, first + i);
+        receives[i] = wire.startReceive(received.of(from), from);
+      }
+      for (int i = 0; sent != null && i < count; i++) {
+        int to = after(wire, first + i);
+        sends[i] = wire.startSend(sent.of(to), to);
+      }
+      for (int i = 0; received != null && i < count; i++) {
+        wire.finish(receives[i], received.of(before(wire, first + i)).size());
+      }
+      for (int i = 0; sent != null && i < count; i++) {
+        sends[i].await();
+      }
+    }
+  }
+
+  private static int after(Wire wire, int distance) {
+    return (wire.rank + distance) % wire.size;
+  }
+
+  private static int before(Wire wire, int distance) {
+    return (wire.rank - distance + wire.size) % wire.size;
+  }
+}

@@ -1,0 +1,210 @@
+package dev.weft.comm.collective;
+
+import dev.weft.comm.engine.Scratch;
+import dev.weft.datatype.copy.Mover;
+import dev.weft.datatype.copy.Region;
+import java.lang.foreign.MemorySegment;
+
+/// One rank's part in a reduction. It works through the data in packed chunks that stay in the
+/// cache, so its memory is bounded and the output may be the input. Lower ranks are always the left
+/// operand, and the grouping depends on the number of ranks alone.
+public final class Reduction {
+  private static final long CHUNK_BYTES = 256 << 10;
+
+  /// From this length on, ranks share out the work of combining a chunk.
+  private static final long HALVING_BYTES = 16 << 10;
+
+  private static final int ALIGNMENT = 64;
+
+  private final Region in;
+  private final Region out;
+  private final long skipped;
+  private final Reducer reducer;
+  private final long chunkBytes;
+
+  /// @param skipped the bytes of the result before those that go to `out`
+  public Reduction(Region in, Region out, long skipped, Reducer reducer) {
+    this.in = in;
+    this.out = out;
+    this.skipped = skipped;
+    this.reducer = reducer;
+    chunkBytes = Math.min(in.size(), Math.max(1, CHUNK_BYTES / reducer.unit()) * reducer.unit());
+  }
+
+  public void allreduce(Wire wire) {
+    for (Chunk chunk = new Chunk(wire, 2); chunk.next(); ) {
+      chunk.allreduce();
+    }
+  }
+
+  public void reduce(Wire wire, int root) {
+    for (Chunk chunk = new Chunk(wire, 2); chunk.next(); ) {
+      chunk.reduce(root);
+    }
+  }
+
+  public void scan(Wire wire, boolean inclusive) {
+    for (Chunk chunk = new Chunk(wire, 3); chunk.next(); ) {
+      chunk.scan(inclusive);
+    }
+  }
+
+  /// A cursor over the chunks, with rows of working memory that are named by their offsets.
+  private final class Chunk {
+    private final Wire wire;
+    private final Scratch work;
+    private final long rowBytes;
+    private long position;
+    private long bytes = -1;
+
+    /// The row with this rank's result so far, and the row for a peer's.
+    private long mine;
+
+    private long other;
+
+    Chunk(Wire wire, int rows) {
+      this.wire = wire;
+      rowBytes = Math.ceilDiv(chunkBytes, ALIGNMENT) * ALIGNMENT;
+      work = wire.borrow(rows * rowBytes);
+    }
+
+    /// Loads the next chunk. Empty data is one empty chunk, so that a rank that has some is noticed.
+    boolean next() {
+      if (bytes >= 0 && (position += bytes) == in.size()) {
+        wire.giveBack(work);
+        return false;
+      }
+      bytes = Math.min(chunkBytes, in.size() - position);
+      mine = 0;
+      other = rowBytes;
+      Mover.forThisThread().copy(in, position, row(mine), 0, bytes);
+      return true;
+    }
+
+    /// The first ranks pair off until a power of two is left, and those combine by doubling.
+    void allreduce() {
+      int rank = wire.rank;
+      int pairs = wire.size - Integer.highestOneBit(wire.size);
+      boolean paired = rank < 2 * pairs;
+      if (paired && rank % 2 == 0) {
+        wire.send(row(mine), rank + 1);
+        wire.receive(row(mine), rank + 1);
+      } else {
+        if (paired) {
+          wire.receive(row(other), rank - 1);
+          absorb(rank - 1, 0, bytes);
+        }
+        combineAll(paired ? rank / 2 : rank - pairs, pairs, 1, 0, bytes);
+        if (paired) {
+          wire.send(row(mine), rank - 1);
+        }
+      }
+      store(mine);
+    }
+
+    /// Completes `length` bytes from `from` on. A long range is halved between each pair of peers on
+    /// the way down and put together on the way back.
+    private void combineAll(int place, int pairs, int distance, long from, long length) {
+      if (distance >= wire.size - pairs) {
+        return;
+      }
+      int peerPlace = place ^ distance;
+      int peer = peerPlace < pairs ? 2 * peerPlace + 1 : peerPlace + pairs;
+      if (length < HALVING_BYTES) {
+        wire.exchange(work.region(mine + from, length), peer, work.region(other + from, length), peer);
+        absorb(peer, from, length);
+        combineAll(place, pairs, 2 * distance, from, length);
+        return;
+      }
+      long half = length / reducer.unit() / 2 * reducer.unit();
+      boolean low = place < peerPlace;
+      long keptFrom = low ? from : from + half;
+      long kept = low ? half : length - half;
+      long givenFrom = low ? from + half : from;
+      long given = length - kept;
+      wire.exchange(work.region(mine + givenFrom, given), peer, work.region(other + keptFrom, kept), peer);
+      absorb(peer, keptFrom, kept);
+      combineAll(place, pairs, 2 * distance, keptFrom, kept);
+      wire.exchange(work.region(mine + keptFrom, kept), peer, work.region(mine + givenFrom, given), peer);
+    }
+
+    /// A binomial tree in rank order, whose top hands the result to the root.
+    void reduce(int root) {
+      int rank = wire.rank;
+      for (int distance = 1; distance < wire.size; distance <<= 1) {
+        if ((rank & distance) != 0) {
+          wire.send(row(mine), rank - distance);
+          break;
+        }
+        if (rank + distance < wire.size) {
+          wire.receive(row(other), rank + distance);
+          absorb(rank + distance, 0, bytes);
+        }
+      }
+      if (root != 0 && rank == 0) {
+        wire.send(row(mine), root);
+      } else if (root != 0 && rank == root) {
+        wire.receive(row(mine), 0);
+      }
+      store(mine);
+    }
+
+    /// Recursive doubling: `mine` covers this rank's whole block of ranks, and a third row only
+    /// those up to this one.
+    void scan(boolean inclusive) {
+      long result = 2 * rowBytes;
+      boolean any = inclusive;
+      if (inclusive) {
+        MemorySegment.copy(work.memory(), mine, work.memory(), result, bytes);
+      }
+      for (int distance = 1; distance < wire.size; distance <<= 1) {
+        int peer = wire.rank ^ distance;
+        if (peer >= wire.size) {
+          continue;
+        }
+        wire.exchange(row(mine), peer, row(other), peer);
+        if (peer < wire.rank && any) {
+          combine(other, result, bytes);
+        } else if (peer < wire.rank) {
+          MemorySegment.copy(work.memory(), other, work.memory(), result, bytes);
+          any = true;
+        }
+        absorb(peer, 0, bytes);
+      }
+      if (any) {
+        store(result);
+      }
+    }
+
+    /// Combines part of a peer's row with this rank's. The result is left in the right operand.
+    private void absorb(int peer, long from, long length) {
+      if (peer > wire.rank) {
+        long left = mine;
+        mine = other;
+        other = left;
+      }
+      combine(other + from, mine + from, length);
+    }
+
+    private void combine(long left, long right, long length) {
+      if (length > 0) {
+        MemorySegment memory = work.memory();
+        reducer
+            .combiner()
+            .combine(memory.asSlice(left, length), memory.asSlice(right, length), length / reducer.unit());
+      }
+    }
+
+    private void store(long result) {
+      long from = Math.max(position, skipped);
+      long to = Math.min(position + bytes, skipped + out.size());
+      if (from < to) {
+        Mover.forThisThread().copy(row(result), from - position, out, from - skipped, to - from);
+      }
+    }
+
+    private Region row(long offset) {
+      return work.region(offset, bytes);
+    }
+  }
+}
