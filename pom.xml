@@ -17,7 +17,7 @@
   </licenses>
 
   <modules>
-    <module>weft</module>
+    <module>weft-library</module>
     <module>weft-cli</module>
   </modules>
 

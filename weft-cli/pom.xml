@@ -72,7 +72,7 @@
                   </compileSourceRoots>
                   <outputDirectory>${project.build.directory}/examples</outputDirectory>
                   <compilerArgs combine.children="append">
-                    <arg>--module-path=${project.basedir}/../weft/target/classes</arg>
+                    <arg>--module-path=${project.basedir}/../weft-library/target/classes</arg>
                     <arg>--add-modules=dev.weft</arg>
                     <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.weft</arg>
                   </compilerArgs>

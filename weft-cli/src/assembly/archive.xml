@@ -3,8 +3,11 @@
   <id>archive</id>
   <fileSets>
     <fileSet>
-      <directory>${project.basedir}/../bin</directory>
-      <outputDirectory>bin</outputDirectory>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>weft</include>
+      </includes>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>

@@ -98,7 +98,7 @@ public final class Outside {
   /// The `weft` launcher, with its build done, so that a test's own time limit need not allow for
   /// it.
   public static synchronized Path weft() {
-    Path launcher = root().resolve("bin/weft");
+    Path launcher = root().resolve("weft");
     if (!built) {
       run(Duration.ofMinutes(5), launcher, "--version").succeeded();
       built = true;
