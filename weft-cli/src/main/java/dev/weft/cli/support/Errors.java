@@ -1,6 +1,5 @@
 package dev.weft.cli.support;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -8,6 +7,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -16,10 +16,18 @@ import picocli.CommandLine.Model.CommandSpec;
 /// A command reports trouble by throwing any exception with a good message, or picocli's
 /// `ParameterException` for misuse. `WEFT_TRACE=1` in the environment adds the stack trace.
 public final class Errors {
+  /// A failure that this process or another has already printed.
+  static final class Reported extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   private Errors() {}
 
   /// Prints `failure` on the command's standard error and returns the status to exit with.
   public static int report(CommandSpec command, Throwable failure) {
+    if (failure instanceof Reported) {
+      return command.exitCodeOnExecutionException();
+    }
     PrintWriter err = command.commandLine().getErr();
     err.println(command.qualifiedName() + ": " + describe(failure));
     if (System.getenv("WEFT_TRACE") != null) {
@@ -47,9 +55,8 @@ public final class Errors {
   private static boolean onlyWraps(Throwable failure, Throwable cause) {
     return failure instanceof UncheckedIOException
         || failure instanceof ExecutionException
-        || cause.toString().equals(failure.getMessage())
-        || (cause instanceof IOException
-            && String.valueOf(failure.getMessage()).endsWith(cause.toString()));
+        || failure instanceof CompletionException
+        || cause.toString().equals(failure.getMessage());
   }
 
   private static String reason(FileSystemException failure) {

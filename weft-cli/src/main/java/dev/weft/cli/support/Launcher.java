@@ -1,6 +1,7 @@
 package dev.weft.cli.support;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// What an MPI launcher tells a process before it has joined the job.
 public final class Launcher {
@@ -9,14 +10,24 @@ public final class Launcher {
 
   private Launcher() {}
 
+  /// Whether a launcher started this process.
+  public static boolean startedThisProcess() {
+    return rank() != null;
+  }
+
   /// Whether this process speaks for the job: it is rank 0, or no launcher started it.
   public static boolean isFirstProcess() {
+    String rank = rank();
+    return rank == null || rank.equals("0");
+  }
+
+  private static @Nullable String rank() {
     for (String variable : RANK_VARIABLES) {
       String rank = System.getenv(variable);
       if (rank != null) {
-        return rank.equals("0");
+        return rank;
       }
     }
-    return true;
+    return null;
   }
 }

@@ -1,5 +1,6 @@
 package dev.weft.cli.support;
 
+import dev.weft.comm.Comm;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -39,6 +40,35 @@ public final class Replacement {
       create(draft.path, target, output);
       content.writeTo(draft.path);
       Files.move(draft.path, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /// The same for a file that all ranks write together, each calling `content`. Collective.
+  public static void write(Comm comm, Path output, Content content) throws IOException {
+    if (comm.rank() == 0) {
+      write(
+          output,
+          file -> {
+            Ranks.fromFirst(comm, file.equals(output) ? "" : file.toString());
+            content.writeTo(file);
+            comm.barrier();
+          });
+      comm.barrier();
+      return;
+    }
+    String name = Ranks.fromFirst(comm, "");
+    // A rank that fails alone ends the job, and rank 0 may then get no chance to clean up.
+    try (Draft draft = name.isEmpty() ? null : new Draft(Path.of(name))) {
+      content.writeTo(draft == null ? output : draft.path);
+      comm.barrier(); // The draft is whole.
+      comm.barrier(); // Rank 0 has renamed it.
+    }
+  }
+
+  /// Throws if `output` is `input`, under whatever name.
+  public static void refuseToReplace(Path input, Path output) throws IOException {
+    if (Files.exists(input) && Files.exists(output) && Files.isSameFile(input, output)) {
+      throw new IOException("%s and %s are the same file".formatted(input, output));
     }
   }
 

@@ -3,10 +3,14 @@ package dev.weft.cli.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.Weft;
 import dev.weft.testing.Outside;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -75,6 +79,42 @@ class ReplacementTest {
         .hasMessage(lost + ": its directory does not exist");
     assertThatThrownBy(() -> Replacement.write(folder, _ -> {}))
         .hasMessage(folder + ": is a directory");
+  }
+
+  @Test
+  void allRanksWriteOneDraft() {
+    Weft.run(3, comm -> Replacement.write(comm, output, file -> writeDigit(file, comm.rank())));
+    assertThat(output).hasContent("012");
+    assertThat(folder.toFile().list()).containsExactly("out");
+  }
+
+  @Test
+  void aFailureOfOneRankLeavesTheOldFile() {
+    Weft.Body lastFails =
+        comm ->
+            Replacement.write(
+                comm,
+                output,
+                file -> {
+                  if (comm.rank() == 2) {
+                    throw new IOException("disk full");
+                  }
+                });
+    assertThatThrownBy(() -> Weft.run(3, lastFails)).hasRootCauseMessage("disk full");
+    assertUntouched();
+  }
+
+  @Test
+  void knowsTheInputBehindALink() throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve("link"), output);
+    assertThatThrownBy(() -> Replacement.refuseToReplace(output, link))
+        .hasMessageEndingWith("are the same file");
+  }
+
+  private static void writeDigit(Path file, int digit) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.write(ByteBuffer.wrap(new byte[] {(byte) ('0' + digit)}), digit);
+    }
   }
 
   private void assertUntouched() {
