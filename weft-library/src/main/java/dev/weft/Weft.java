@@ -17,13 +17,13 @@ public final class Weft {
   /// What each rank runs.
   @FunctionalInterface
   public interface Body {
-    /// @param comm all ranks of the job; valid until this method returns
+    /// Runs one rank. `comm` holds all ranks of the job, and is valid until this method returns.
     void run(Comm comm) throws Throwable;
   }
 
   /// Joins the MPI job if a launcher such as `mpiexec` started this process. Otherwise runs one
-  /// thread rank for each core, or as many as the system property `weft.ranks` says, which
-  /// `weft run -n` sets. It may be called several times.
+  /// thread rank for each core, or as many as the system property `weft.ranks` says, which `weft
+  /// run -n` sets. It may be called several times.
   ///
   /// Under MPI, a body that throws has its exception printed and ends all processes with status 1.
   /// On threads it ends as [#run(int, Body)] does.

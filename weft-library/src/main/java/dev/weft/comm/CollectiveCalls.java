@@ -118,7 +118,8 @@ record CollectiveCalls(Context context, boolean background) {
     if (all.count() % size() != 0) {
       throw context.error(
           ErrorClass.COUNT,
-          "a buffer of %d items cannot be split evenly among %d ranks".formatted(all.count(), size()));
+          "a buffer of %d items cannot be split evenly among %d ranks"
+              .formatted(all.count(), size()));
     }
     long count = all.count() / size();
     return all.slice(rank() * count, count);

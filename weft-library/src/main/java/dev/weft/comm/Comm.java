@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /// One rank's handle on a set of ranks that exchange messages: MPI's communicator.
 ///
-/// It inherits [PointToPoint] messages, [Collectives] and [NonblockingCollectives]. The methods here
-/// that return a new communicator are collective too. Messages on one communicator never match
+/// It inherits [PointToPoint] messages, [Collectives] and [NonblockingCollectives]. The methods
+/// here that return a new communicator are collective too. Messages on one communicator never match
 /// receives on another. Misuse throws a [CommException].
 public final class Comm extends NonblockingCollectives implements AutoCloseable {
   private static final long WORLD_KEY = 0;
@@ -106,8 +106,8 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
 
   /// Lays the ranks out on a grid, in row-major order. Local.
   ///
-  /// @param dimensions the grid's extents, whose product is [#size]; each 0 is chosen for you, so as
-  ///     to make the grid as square as it can be
+  /// @param dimensions the grid's extents, whose product is [#size]; each 0 is chosen for you, so
+  ///   as to make the grid as square as it can be
   public Grid grid(int... dimensions) {
     return Grid.of(this, dimensions);
   }
@@ -140,13 +140,14 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
 
   /// Ends the whole job and never returns. Under MPI the processes exit with `status`; on threads
   /// `Weft.run` throws a [CommException] that names it.
+  @SuppressWarnings("DoNotCallSuggester") // Never returning is its purpose.
   public void abort(int status) {
     throw context.engine.abort(
         context.error(ErrorClass.OTHER, "the job was aborted with status " + status), status);
   }
 
-  /// Frees this rank's handle. It never waits for other ranks, and calls in progress still complete.
-  /// It does nothing to [#self] or to the communicator that `Weft.run` gave.
+  /// Frees this rank's handle. It never waits for other ranks, and calls in progress still
+  /// complete. It does nothing to [#self] or to the communicator that `Weft.run` gave.
   @Override
   public void close() {
     lifetime.close();
@@ -169,7 +170,9 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
   }
 
   private Optional<Comm> split(OptionalInt color, int key, String origin) {
-    long[] mine = {color.isPresent() ? color.getAsInt() : Long.MIN_VALUE, key, context.owner.newKey()};
+    long[] mine = {
+      color.isPresent() ? color.getAsInt() : Long.MIN_VALUE, key, context.owner.newKey()
+    };
     int fields = mine.length;
     long[] all = new long[fields * size()];
     allgather(Buf.of(mine), Buf.of(all));

@@ -66,7 +66,8 @@ final class Context {
       known = new int[group.size()];
       Map<Integer, Integer> numbers = new HashMap<>();
       for (int rank = 0; rank < known.length && !channel.sharesMemory(); rank++) {
-        known[rank] = numbers.computeIfAbsent(engine.node(group.members[rank]), _ -> numbers.size());
+        known[rank] =
+            numbers.computeIfAbsent(engine.node(group.members[rank]), _ -> numbers.size());
       }
       nodes = known;
     }

@@ -2,8 +2,9 @@ package dev.weft.comm;
 
 import java.util.Arrays;
 
-/// A communicator's ranks laid out on a Cartesian grid, in row-major order. It is an immutable view:
-/// messages go through the communicator, with the ranks that the grid gives. [Comm#grid] makes one.
+/// A communicator's ranks laid out on a Cartesian grid, in row-major order. It is an immutable
+/// view: messages go through the communicator, with the ranks that the grid gives. [Comm#grid]
+/// makes one.
 public final class Grid {
   private final Comm comm;
   private final int[] dimensions;
@@ -25,8 +26,8 @@ public final class Grid {
     return new Grid(comm, balance(comm.size(), wanted), new boolean[wanted.length]);
   }
 
-  /// Replaces each 0 in `dimensions` so that the product is `ranks`. The new extents are as close to
-  /// each other as they can be, largest first.
+  /// Replaces each 0 in `dimensions` so that the product is `ranks`. The new extents are as close
+  /// to each other as they can be, largest first.
   public static int[] balance(int ranks, int... dimensions) {
     int rest = ranks;
     for (int extent : dimensions) {
@@ -39,7 +40,9 @@ public final class Grid {
           "%d ranks do not fill a grid of %s".formatted(ranks, Arrays.toString(dimensions)));
     }
     var chosen = Arrays.stream(free).iterator();
-    return Arrays.stream(dimensions).map(extent -> extent == 0 ? chosen.nextInt() : extent).toArray();
+    return Arrays.stream(dimensions)
+        .map(extent -> extent == 0 ? chosen.nextInt() : extent)
+        .toArray();
   }
 
   /// Fills `factors` from `at` on with a product of `rest`, each as small as it can be.

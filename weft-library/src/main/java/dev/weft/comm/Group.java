@@ -81,7 +81,8 @@ public final class Group {
   public Group includeRange(int first, int last, int stride) {
     if (stride == 0 || Integer.compare(last, first) == -Integer.signum(stride)) {
       throw new CommException(
-          ErrorClass.ARG, "a stride of %d leads from %d away from %d".formatted(stride, first, last));
+          ErrorClass.ARG,
+          "a stride of %d leads from %d away from %d".formatted(stride, first, last));
     }
     long steps = ((long) last - first) / stride;
     // A range with more steps than members meets a bad rank before the cut.

@@ -9,7 +9,8 @@ public final class Intercomm extends PointToPoint implements AutoCloseable {
   private final Group local;
   private final Group remote;
 
-  /// Both sets, the one whose first member is lower first. It carries this object's own collectives.
+  /// Both sets, the one whose first member is lower first. It carries this object's own
+  /// collectives.
   private final Comm both;
 
   private Intercomm(Comm both, Group local, Group remote) {
@@ -40,7 +41,8 @@ public final class Intercomm extends PointToPoint implements AutoCloseable {
           ErrorClass.GROUP, "%s and %s are not two disjoint sets".formatted(local, remote));
     }
     Group all = comesFirst(local, remote) ? local.union(remote) : remote.union(local);
-    return new Intercomm(new Comm(side.connect(all.members, theirs[0]), "intercomm"), local, remote);
+    return new Intercomm(
+        new Comm(side.connect(all.members, theirs[0]), "intercomm"), local, remote);
   }
 
   /// The calling rank in its own set.
@@ -90,7 +92,9 @@ public final class Intercomm extends PointToPoint implements AutoCloseable {
     if (other == this) {
       return Similarity.IDENTICAL;
     }
-    Similarity[] all = {Similarity.CONGRUENT, local.compare(other.local), remote.compare(other.remote)};
+    Similarity[] all = {
+      Similarity.CONGRUENT, local.compare(other.local), remote.compare(other.remote)
+    };
     Arrays.sort(all);
     return all[all.length - 1];
   }

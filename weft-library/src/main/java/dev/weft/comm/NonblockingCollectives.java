@@ -7,9 +7,9 @@ import java.util.concurrent.Executors;
 
 /// The nonblocking collective calls of a [Comm].
 ///
-/// A background thread runs them in the order of their calls, so they go on while the rank computes.
-/// Every rank starts them in the same order, and they do not match the blocking forms. Their buffers
-/// cannot come from a confined arena.
+/// A background thread runs them in the order of their calls, so they go on while the rank
+/// computes. Every rank starts them in the same order, and they do not match the blocking forms.
+/// Their buffers cannot come from a confined arena.
 public abstract sealed class NonblockingCollectives extends Collectives permits Comm {
   private final CollectiveCalls calls;
 

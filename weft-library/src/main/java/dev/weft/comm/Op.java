@@ -13,9 +13,9 @@ import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// An operator for reductions. It must be associative, and need not commute: lower ranks always stay
-/// on the left. The grouping depends only on the call and the number of ranks, so a floating-point
-/// reduction gives the same bits on every run and every engine.
+/// An operator for reductions. It must be associative, and need not commute: lower ranks always
+/// stay on the left. The grouping depends only on the call and the number of ranks, so a
+/// floating-point reduction gives the same bits on every run and every engine.
 ///
 /// The built-in operators work on any datatype that is made of one basic type.
 public final class Op {
@@ -105,14 +105,13 @@ public final class Op {
 
   private static Op on(BasicType basic, Combiner combiner) {
     Reducer reducer = new Reducer(basic.size(), combiner);
-    return new Op(
-        type -> {
-          if (Types.basicType(type) != basic && type.size() > 0) {
-            throw new CommException(
-                ErrorClass.OP, "an operator on %s is not defined for %s".formatted(basic, type));
-          }
-          return reducer;
-        });
+    return new Op(type -> {
+      if (Types.basicType(type) != basic && type.size() > 0) {
+        throw new CommException(
+            ErrorClass.OP, "an operator on %s is not defined for %s".formatted(basic, type));
+      }
+      return reducer;
+    });
   }
 
   Reducer reducer(Datatype type) {

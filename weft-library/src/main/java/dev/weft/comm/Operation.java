@@ -40,6 +40,8 @@ sealed interface Operation extends Condition {
     }
   }
 
+  /// A message.
+  ///
   /// @param firstPeer the channel's rank for the program's rank 0; above 0 in an intercommunicator
   record Moving(Transfer transfer, boolean receives, int firstPeer) implements Operation {
     @Override

@@ -3,7 +3,8 @@ package dev.weft.comm;
 import java.util.List;
 import java.util.function.Supplier;
 
-/// A send or a receive that can be started again and again. It begins inactive and needs no freeing.
+/// A send or a receive that can be started again and again. It begins inactive and needs no
+/// freeing.
 public final class PersistentRequest extends Request {
   private final Supplier<Operation> starter;
 

@@ -8,9 +8,10 @@ import java.util.Optional;
 
 /// Messages from one rank to another: the calls that [Comm] and [Intercomm] share.
 ///
-/// The two sides must have the same sequence of basic types, in any layouts. A receive may have room
-/// for more than arrives; with less, it throws [ErrorClass#TRUNCATE]. Messages from one rank that
-/// match the same receive never overtake each other. Any thread of a rank may make these calls.
+/// The two sides must have the same sequence of basic types, in any layouts. A receive may have
+/// room for more than arrives; with less, it throws [ErrorClass#TRUNCATE]. Messages from one rank
+/// that match the same receive never overtake each other. Any thread of a rank may make these
+/// calls.
 public abstract sealed class PointToPoint permits Collectives, Intercomm {
   /// As a source: any rank.
   public static final int ANY_SOURCE = -1;

@@ -4,11 +4,11 @@ import dev.weft.comm.check.CheckedTransfer;
 import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Condition;
+import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
 import dev.weft.datatype.copy.Region;
-import dev.weft.comm.engine.Regions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
@@ -86,7 +86,8 @@ record Postman(Context context, int firstPeer, int peers) {
           ErrorClass.RANK, "there is no rank %d among %d ranks".formatted(to, peers));
     }
     if (tag < 0 || tag > Comm.MAX_TAG) {
-      throw context.error(ErrorClass.TAG, "tag %d is not from 0 to %d".formatted(tag, Comm.MAX_TAG));
+      throw context.error(
+          ErrorClass.TAG, "tag %d is not from 0 to %d".formatted(tag, Comm.MAX_TAG));
     }
   }
 

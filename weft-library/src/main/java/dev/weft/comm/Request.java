@@ -71,7 +71,8 @@ public sealed class Request permits PersistentRequest {
   /// @throws CommException if this is an active receive or collective, whose outcome would be lost
   public final void free() {
     if (operation != null && !operation.detach()) {
-      throw context.error(ErrorClass.REQUEST, call + " cannot be freed: await it, or cancel it first");
+      throw context.error(
+          ErrorClass.REQUEST, call + " cannot be freed: await it, or cancel it first");
     }
     end();
   }
@@ -102,8 +103,8 @@ public sealed class Request permits PersistentRequest {
     return awaitAll(List.of(requests));
   }
 
-  /// Completes one active request and returns its index, or nothing if none is active. Its
-  /// [#await] then gives the status at once.
+  /// Completes one active request and returns its index, or nothing if none is active. Its [#await]
+  /// then gives the status at once.
   public static OptionalInt awaitAny(List<? extends Request> requests) {
     awaitOne(requests);
     return testAny(requests);

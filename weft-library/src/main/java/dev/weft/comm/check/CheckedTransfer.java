@@ -42,13 +42,17 @@ public final class CheckedTransfer implements Transfer {
     inner = starter.apply(labelled.region(LABEL_BYTES + buf.byteSize()));
   }
 
+  /// Starts a send.
+  ///
   /// @param type the program's datatype, which `buf` no longer has if it is a packed copy
   public static Transfer send(Buf buf, Datatype type, Function<Region, Transfer> starter) {
     long bytes = buf.byteSize();
     Scratch labelled = Scratch.take(LABEL_BYTES + bytes);
     String name = type.toString();
     labelled.memory().set(JAVA_LONG, 0, fingerprint(type, bytes));
-    labelled.memory().setString(Long.BYTES, name.substring(0, Math.min(name.length(), MOST_NAME_CHARS)));
+    labelled
+        .memory()
+        .setString(Long.BYTES, name.substring(0, Math.min(name.length(), MOST_NAME_CHARS)));
     Regions.copy(Region.of(buf), labelled.region(LABEL_BYTES, bytes), bytes);
     return new CheckedTransfer(buf, false, labelled, starter);
   }

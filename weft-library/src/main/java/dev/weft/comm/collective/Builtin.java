@@ -31,6 +31,8 @@ public enum Builtin {
 
   private final Map<BasicType, Reducer> reducers = new ConcurrentHashMap<>();
 
+  /// This operator for one basic type.
+  ///
   /// @param basic null for a datatype that mixes basic types
   /// @param named what to call the datatype in an error
   public Reducer reducer(@Nullable BasicType basic, Object named) {
@@ -66,7 +68,8 @@ public enum Builtin {
       case BOOLEAN -> integers(size, onTruths());
       case FLOAT, DOUBLE -> reals(size, onReals());
       case FLOAT_COMPLEX, DOUBLE_COMPLEX -> this == PROD ? Kernels.complexProduct(size / 2) : null;
-      case SHORT_INT, INT_INT, LONG_INT -> locate(size - Integer.BYTES, false, Integer.BYTES, false);
+      case SHORT_INT, INT_INT, LONG_INT ->
+          locate(size - Integer.BYTES, false, Integer.BYTES, false);
       case FLOAT_INT, DOUBLE_INT -> locate(size - Integer.BYTES, true, Integer.BYTES, false);
       case LONG_LONG -> locate(Long.BYTES, false, Long.BYTES, false);
       case FLOAT_FLOAT, DOUBLE_DOUBLE -> locate(size / 2, true, size / 2, true);
@@ -105,7 +108,8 @@ public enum Builtin {
     };
   }
 
-  private @Nullable Combiner locate(int valueBytes, boolean realValue, int indexBytes, boolean realIndex) {
+  private @Nullable Combiner locate(
+      int valueBytes, boolean realValue, int indexBytes, boolean realIndex) {
     if (this != MINLOC && this != MAXLOC) {
       return null;
     }

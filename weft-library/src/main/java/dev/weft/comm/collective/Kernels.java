@@ -25,11 +25,11 @@ public final class Kernels {
     int compare(MemorySegment one, MemorySegment other, long pair, int nan) {
       long at = pair + offset;
       if (!real) {
-        return Long.compare(integer(one, at, bytes), integer(other, at, bytes));
+        return Integer.signum(Long.compare(integer(one, at, bytes), integer(other, at, bytes)));
       }
       double a = Kernels.real(one, at, bytes);
       double b = Kernels.real(other, at, bytes);
-      return a < b ? -1 : a > b ? 1 : nan * Boolean.compare(Double.isNaN(a), Double.isNaN(b));
+      return a < b ? -1 : a > b ? 1 : nan * Integer.signum(Boolean.compare(Double.isNaN(a), Double.isNaN(b)));
     }
   }
 
@@ -50,7 +50,8 @@ public final class Kernels {
   public static Combiner reals(int bytes, DoubleBinaryOperator operator) {
     return (in, inOut, count) -> {
       for (long at = 0; at < count * bytes; at += bytes) {
-        setReal(inOut, at, bytes, operator.applyAsDouble(real(in, at, bytes), real(inOut, at, bytes)));
+        setReal(
+            inOut, at, bytes, operator.applyAsDouble(real(in, at, bytes), real(inOut, at, bytes)));
       }
     };
   }

@@ -72,7 +72,10 @@ public final class Movements {
     Regions.copy(mine, all.of(wire.rank), mine.size());
     for (int step = 1; step < wire.size; step++) {
       wire.exchange(
-          all.of(before(wire, step - 1)), after(wire, 1), all.of(before(wire, step)), before(wire, 1));
+          all.of(before(wire, step - 1)),
+          after(wire, 1),
+          all.of(before(wire, step)),
+          before(wire, 1));
     }
   }
 

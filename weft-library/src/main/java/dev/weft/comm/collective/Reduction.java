@@ -68,7 +68,8 @@ public final class Reduction {
       work = wire.borrow(rows * rowBytes);
     }
 
-    /// Loads the next chunk. Empty data is one empty chunk, so that a rank that has some is noticed.
+    /// Loads the next chunk. Empty data is one empty chunk, so that a rank that has some is
+    /// noticed.
     boolean next() {
       if (bytes >= 0 && (position += bytes) == in.size()) {
         wire.giveBack(work);
@@ -102,8 +103,8 @@ public final class Reduction {
       store(mine);
     }
 
-    /// Completes `length` bytes from `from` on. A long range is halved between each pair of peers on
-    /// the way down and put together on the way back.
+    /// Completes `length` bytes from `from` on. A long range is halved between each pair of peers
+    /// on the way down and put together on the way back.
     private void combineAll(int place, int pairs, int distance, long from, long length) {
       if (distance >= wire.size - pairs) {
         return;
@@ -111,7 +112,8 @@ public final class Reduction {
       int peerPlace = place ^ distance;
       int peer = peerPlace < pairs ? 2 * peerPlace + 1 : peerPlace + pairs;
       if (length < HALVING_BYTES) {
-        wire.exchange(work.region(mine + from, length), peer, work.region(other + from, length), peer);
+        wire.exchange(
+            work.region(mine + from, length), peer, work.region(other + from, length), peer);
         absorb(peer, from, length);
         combineAll(place, pairs, 2 * distance, from, length);
         return;
@@ -122,10 +124,12 @@ public final class Reduction {
       long kept = low ? half : length - half;
       long givenFrom = low ? from + half : from;
       long given = length - kept;
-      wire.exchange(work.region(mine + givenFrom, given), peer, work.region(other + keptFrom, kept), peer);
+      wire.exchange(
+          work.region(mine + givenFrom, given), peer, work.region(other + keptFrom, kept), peer);
       absorb(peer, keptFrom, kept);
       combineAll(place, pairs, 2 * distance, keptFrom, kept);
-      wire.exchange(work.region(mine + keptFrom, kept), peer, work.region(mine + givenFrom, given), peer);
+      wire.exchange(
+          work.region(mine + keptFrom, kept), peer, work.region(mine + givenFrom, given), peer);
     }
 
     /// A binomial tree in rank order, whose top hands the result to the root.
@@ -191,7 +195,10 @@ public final class Reduction {
         MemorySegment memory = work.memory();
         reducer
             .combiner()
-            .combine(memory.asSlice(left, length), memory.asSlice(right, length), length / reducer.unit());
+            .combine(
+                memory.asSlice(left, length),
+                memory.asSlice(right, length),
+                length / reducer.unit());
       }
     }
 

@@ -53,14 +53,13 @@ public final class Wire {
   }
 
   public void close() {
-    channel.close(
-        left ->
-            owner
-                .leaks()
-                .note(
-                    "mismatched collective calls: rank %d called %s, and this rank never matched it"
-                        .formatted(left.source(), name(left.tag())),
-                    true));
+    channel.close(left ->
+        owner
+            .leaks()
+            .note(
+                "mismatched collective calls: rank %d called %s, and this rank never matched it"
+                    .formatted(left.source(), name(left.tag())),
+                true));
   }
 
   /// Working memory for one call. Small calls reuse their own, and so share no lock between ranks.

@@ -64,6 +64,6 @@ public interface Channel {
   /// Gives up this rank's end. Never waits; transfers in flight still complete.
   ///
   /// @param unreceived is told of messages that this rank left behind, as far as the engine can see
-  ///     them, perhaps later and on another rank's thread
+  ///   them, perhaps later and on another rank's thread
   void close(Consumer<Arrival> unreceived);
 }

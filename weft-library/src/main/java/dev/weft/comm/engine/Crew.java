@@ -17,6 +17,8 @@ public final class Crew {
   private final Channel channel;
   private final int[] nodes;
 
+  /// Wraps a forked channel.
+  ///
   /// @param nodes each rank's node, numbered from 0 in order of appearance
   public Crew(Rank owner, Channel channel, int[] nodes) {
     this.owner = owner;

@@ -11,6 +11,8 @@ public final class Rank {
   private final Leaks leaks;
   private final AtomicInteger keys = new AtomicInteger();
 
+  /// A rank that has done nothing yet.
+  ///
   /// @param supervised false outside `Weft.run`, where nothing will ever report leaks
   public Rank(int number, Waiter.Pace pace, boolean supervised) {
     this.number = number;

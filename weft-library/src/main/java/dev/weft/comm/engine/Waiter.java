@@ -56,7 +56,8 @@ public final class Waiter {
   }
 
   /// Lets others run, for a caller that polls in a loop of its own.
-  public void pause() {
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+ public void pause() {
     poll();
     Thread.yield();
   }

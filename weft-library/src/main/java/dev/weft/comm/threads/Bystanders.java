@@ -9,8 +9,8 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /// The program's own threads, any of which may hold a communicator and be about to use it.
 ///
-/// A thread is ruled out if it is an idle member of a pool, or if it was there before the job and is
-/// a daemon that runs no pooled task, or only waits for another thread to end.
+/// A thread is ruled out if it is an idle member of a pool, or if it was there before the job and
+/// is a daemon that runs no pooled task, or only waits for another thread to end.
 final class Bystanders {
   private final long firstThreadId = new Thread(() -> {}).threadId();
   private volatile boolean ranksMadeThreads;
@@ -85,8 +85,7 @@ final class Bystanders {
 
   private static boolean in(StackTraceElement[] stack, String type, String method) {
     return Arrays.stream(stack)
-        .anyMatch(
-            frame ->
-                frame.getMethodName().equals(method) && frame.getClassName().endsWith("." + type));
+        .anyMatch(frame ->
+            frame.getMethodName().equals(method) && frame.getClassName().endsWith("." + type));
   }
 }

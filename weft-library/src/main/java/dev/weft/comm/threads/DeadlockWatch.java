@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/// Finds that no thread of a job can ever go on. It costs the ranks nothing: it only reads the lists
-/// of sleepers that they keep anyway.
+/// Finds that no thread of a job can ever go on. It costs the ranks nothing: it only reads the
+/// lists of sleepers that they keep anyway.
 ///
 /// A job is stuck when each rank and each lane with work sleeps on a condition that does not hold,
 /// and none has woken between two looks. That is a deadlock unless a [Bystanders] thread may act.

@@ -31,7 +31,8 @@ final class Mailbox {
 
   /// Takes the first receive that matches the message, or else queues the message.
   ///
-  /// @param mayRelease whether the sender may go on without a match; sets [Send#released] if it does
+  /// @param mayRelease whether the sender may go on without a match; sets [Send#released] if it
+  ///   does
   @Nullable Receive offer(Send send, boolean mayRelease) {
     lock();
     ThreadTransfer match = receives.find(send.source, send.tag, true);
@@ -89,7 +90,8 @@ final class Mailbox {
     return send.staged() ? send.bytes + MESSAGE_OVERHEAD_BYTES : 0;
   }
 
-  private void lock() {
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+ private void lock() {
     for (int tries = 1; !LOCKED.compareAndSet(this, false, true); tries++) {
       do {
         if (tries++ > SPINS_BEFORE_YIELD) {

@@ -146,12 +146,11 @@ public final class ThreadChannel implements Channel {
 
   @Override
   public void close(Consumer<Arrival> unreceived) {
-    exchange.leave(
-        () -> {
-          for (Arrival left; (left = probe(ANY, ANY, true)) != null; ) {
-            unreceived.accept(left);
-          }
-        });
+    exchange.leave(() -> {
+      for (Arrival left; (left = probe(ANY, ANY, true)) != null; ) {
+        unreceived.accept(left);
+      }
+    });
   }
 
   private record SharedCounter(AtomicLong value) implements Counter {

@@ -29,7 +29,8 @@ public final class ThreadJob {
 
   private static final Duration TICK = Duration.ofMillis(100);
 
-  /// After a failure: when ranks that are busy outside the library are interrupted, and left behind.
+  /// After a failure: when ranks that are busy outside the library are interrupted, and left
+  /// behind.
   private static final int TICKS_TO_INTERRUPT = 5;
 
   private static final int TICKS_TO_ABANDON = 30;
