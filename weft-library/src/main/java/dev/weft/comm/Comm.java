@@ -61,7 +61,7 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
   }
 
   /// The values that this rank has cached on this communicator.
-  public Attributes attributes() {
+  public CommAttributes attributes() {
     return lifetime.attributes;
   }
 

@@ -6,6 +6,7 @@ public final class CommException extends RuntimeException {
 
   private final ErrorClass errorClass;
 
+  /// An error of the given class.
   public CommException(ErrorClass errorClass, String message) {
     super(message);
     this.errorClass = errorClass;

@@ -19,6 +19,7 @@ public final class Group {
     this.viewer = viewer;
   }
 
+  /// The number of members.
   public int size() {
     return members.length;
   }

@@ -71,7 +71,7 @@ public final class Intercomm extends PointToPoint implements AutoCloseable {
   }
 
   /// The values that this rank has cached on this communicator.
-  public Attributes attributes() {
+  public CommAttributes attributes() {
     return both.attributes();
   }
 

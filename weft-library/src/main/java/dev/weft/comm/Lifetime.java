@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What closing a communicator involves.
 final class Lifetime {
-  final Attributes attributes = new Attributes();
+  final CommAttributes attributes = new CommAttributes();
   private final Context context;
   private final @Nullable Tracked tracked;
 

@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.SequencedMap;
 
 /// The values that one rank has cached on a communicator. Safe for use by several threads.
-public final class Attributes {
+public final class CommAttributes {
   private final SequencedMap<AttributeKey<?>, Object> values = new LinkedHashMap<>();
 
-  Attributes() {}
+  CommAttributes() {}
 
   /// The key's value, if it has one.
   @SuppressWarnings("unchecked") // Only put stores values, each with the type of its key.
@@ -32,7 +32,7 @@ public final class Attributes {
     old.ifPresent(key.onDelete);
   }
 
-  synchronized void copyTo(Attributes other) {
+  synchronized void copyTo(CommAttributes other) {
     List.copyOf(values.keySet()).forEach(key -> copy(key, other));
   }
 
@@ -43,7 +43,7 @@ public final class Attributes {
     }
   }
 
-  private <T> void copy(AttributeKey<T> key, Attributes other) {
+  private <T> void copy(AttributeKey<T> key, CommAttributes other) {
     get(key).flatMap(key.onCopy).ifPresent(value -> other.put(key, value));
   }
 }
