@@ -132,6 +132,7 @@
             <weft.root>${maven.multiModuleProjectDirectory}</weft.root>
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
             <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
+            <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
           </systemPropertyVariables>

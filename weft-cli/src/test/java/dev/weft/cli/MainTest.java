@@ -1,0 +1,90 @@
+package dev.weft.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.testing.Outside;
+import dev.weft.testing.Outside.Result;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
+
+/// The habits that every command has.
+class MainTest {
+  private static final Duration LIMIT = Duration.ofSeconds(60);
+
+  static Set<String> commands() {
+    return Main.commandLine().getSubcommands().keySet();
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void helpShowsAnExample(String command) {
+    Result help = execute(command, "--help").succeeded();
+    assertThat(help.text()).containsPattern("(?s)\nExamples?:\n.*weft " + command);
+    assertThat(help.stderr()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void misuseIsOneLine(String command) {
+    Result result = execute(command, "--no-such-option");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.stdout()).isEmpty();
+    assertThat(result.stderr()).startsWith("weft " + command + ": ").hasLineCount(1);
+  }
+
+  @Test
+  void suggestsTheCommandBehindASlip() {
+    assertThat(execute("rnu").stderr())
+        .isEqualTo("weft: no command 'rnu'; did you mean 'run'? (see 'weft --help')\n");
+  }
+
+  @Test
+  void noCommandShowsTheChoices() {
+    Result result = execute();
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.stderr()).contains(commands());
+  }
+
+  @Test
+  void theVersionIsThePoms() throws IOException {
+    Result result = Outside.run(LIMIT, Outside.weft(), "--version").succeeded();
+    String version = result.text().strip().replaceFirst("^weft ", "");
+    assertThat(Files.readString(Outside.root().resolve("pom.xml")))
+        .contains("<version>" + version + "</version>");
+    assertThat(result.stderr()).isEmpty();
+  }
+
+  @Test
+  void bashCompletesCommandsAndOptions(@TempDir Path folder) throws IOException {
+    byte[] script = Outside.run(LIMIT, Outside.weft(), "completion").succeeded().stdout();
+    Path file = Files.write(folder.resolve("completion"), script);
+    String tabs =
+        """
+        source "$0"
+        tab() { COMP_LINE=$*; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _complete_weft; }
+        tab weft compl; echo "${COMPREPLY[@]}"
+        tab weft run --ra; echo "${COMPREPLY[@]}"
+        """;
+    assertThat(Outside.run(LIMIT, "bash", "-c", tabs, file).succeeded().text())
+        .isEqualTo("completion\n--ranks\n");
+  }
+
+  private static Result execute(String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    CommandLine weft = Main.commandLine(args);
+    int status = weft.setOut(new PrintWriter(out)).setErr(new PrintWriter(err)).execute(args);
+    return new Result(status, out.toString().getBytes(StandardCharsets.UTF_8), err.toString());
+  }
+}
