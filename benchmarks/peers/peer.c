@@ -489,7 +489,7 @@ int main(int argc, char **argv) {
     double write = median_seconds(workload, repeats, expected);
     writing = 0;
     double read = median_seconds(workload, repeats, expected);
-    if (rank == 0) printf("%s\tbytes=%.0f\twrite=%.5f\tread=%.5f\n", workload->name, payload, write, read);
+    if (rank == 0) printf("%s\tbytes=%.0f\twrite=%.6f\tread=%.6f\n", workload->name, payload, write, read);
     MPI_Finalize();
     return 0;
 }

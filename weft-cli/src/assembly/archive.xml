@@ -16,6 +16,9 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
+        <include>benchmarks/peers/WORKLOADS.md</include>
         <include>docs/**</include>
         <include>examples/*.java</include>
       </includes>
