@@ -1,0 +1,216 @@
+package dev.weft.io.storage;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// A real file, through a `FileChannel`.
+///
+/// An interrupt closes such a channel for all its users. Positional calls can be repeated safely,
+/// so this class opens the file again, repeats the call and leaves the interrupt to the caller.
+public final class FileStorage implements Storage {
+  private final Path path;
+  private final Set<OpenOption> reopenOptions;
+  private final @Nullable Object identity;
+  private volatile FileChannel channel;
+  private @Nullable LinuxFile linux;
+  private boolean triedLinux;
+  private boolean closed;
+
+  private FileStorage(Path path, Set<OpenOption> options, FileChannel channel) throws IOException {
+    this.path = path;
+    this.channel = channel;
+    reopenOptions = withoutCreation(options);
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    if (attributes.isDirectory()) {
+      throw new FileSystemException(path.toString(), null, "is a folder");
+    }
+    identity = attributes.fileKey();
+  }
+
+  /// Opens a file as `FileChannel.open` does, but says why it cannot.
+  public static FileStorage open(Path path, Set<OpenOption> options) throws IOException {
+    FileChannel channel;
+    try {
+      channel = FileChannel.open(path, options);
+    } catch (NoSuchFileException _) {
+      boolean creating = options.contains(CREATE) || options.contains(CREATE_NEW);
+      throw new NoSuchFileException(
+          path.toString(), null, creating ? "its folder does not exist" : "no such file");
+    } catch (FileAlreadyExistsException _) {
+      throw new FileAlreadyExistsException(
+          path.toString(), null, "the file exists; TRUNCATE_EXISTING would replace it");
+    } catch (AccessDeniedException _) {
+      throw new AccessDeniedException(path.toString(), null, "permission denied");
+    }
+    try {
+      return new FileStorage(path, options, channel);
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  /// The options with which to open a file that `options` has already made or emptied.
+  public static Set<OpenOption> withoutCreation(Set<OpenOption> options) {
+    Set<OpenOption> rest = new HashSet<>(options);
+    rest.remove(CREATE);
+    rest.remove(CREATE_NEW);
+    rest.remove(TRUNCATE_EXISTING);
+    return rest;
+  }
+
+  @Override
+  public int read(long offset, ByteBuffer into) throws IOException {
+    int start = into.position();
+    try {
+      return channel.read(into, offset);
+    } catch (ClosedChannelException _) {
+      return (int) repeat(open -> open.read(into.position(start), offset));
+    }
+  }
+
+  @Override
+  public int write(long offset, ByteBuffer from) throws IOException {
+    int start = from.position();
+    try {
+      return channel.write(from, offset);
+    } catch (ClosedChannelException _) {
+      return (int) repeat(open -> open.write(from.position(start), offset));
+    }
+  }
+
+  @Override
+  public boolean edit(long offset, long length, Consumer<MemorySegment> editor) {
+    if (reopenOptions.contains(SYNC) || reopenOptions.contains(DSYNC)) {
+      return false;
+    }
+    // A page for which the disk has no room is an InternalError, at the latest when it is unmapped.
+    try (Arena arena = Arena.ofConfined()) {
+      editor.accept(channel.map(FileChannel.MapMode.READ_WRITE, offset, length, arena));
+    } catch (IOException | InternalError | UnsupportedOperationException _) {
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public long size() throws IOException {
+    return repeat(FileChannel::size);
+  }
+
+  @Override
+  public void truncate(long size) throws IOException {
+    repeat(
+        open -> {
+          open.truncate(size);
+          return 0;
+        });
+  }
+
+  @Override
+  public boolean reserve(long offset, long length) {
+    LinuxFile file = linux();
+    return file != null && file.reserve(offset, length);
+  }
+
+  @Override
+  public void sync() throws IOException {
+    repeat(
+        open -> {
+          open.force(true);
+          return 0;
+        });
+  }
+
+  @Override
+  public @Nullable Locks locks() {
+    LinuxFile file = linux();
+    return file != null && file.canLock() ? file : null;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    closed = true;
+    if (linux != null) {
+      linux.close();
+      linux = null;
+    }
+    channel.close();
+  }
+
+  /// Opened at first use, since linking to the C library takes longer than most small jobs.
+  private synchronized @Nullable LinuxFile linux() {
+    if (!triedLinux && !closed && LinuxFile.AVAILABLE && stillAtItsPath()) {
+      linux = LinuxFile.open(path, reopenOptions.contains(WRITE));
+    }
+    triedLinux = true;
+    return linux;
+  }
+
+  private boolean stillAtItsPath() {
+    try {
+      return Objects.equals(
+          identity, Files.readAttributes(path, BasicFileAttributes.class).fileKey());
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  private long repeat(Call call) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try {
+          return call.on(channel);
+        } catch (ClosedChannelException e) {
+          reopen(e);
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private synchronized void reopen(ClosedChannelException cause) throws IOException {
+    if (closed) {
+      throw new IOException("the file is closed", cause);
+    }
+    if (!channel.isOpen()) {
+      if (!stillAtItsPath()) {
+        throw new IOException("an interrupt closed the file, which has moved since", cause);
+      }
+      channel = FileChannel.open(path, reopenOptions);
+    }
+  }
+
+  private interface Call {
+    long on(FileChannel channel) throws IOException;
+  }
+}

@@ -1,0 +1,192 @@
+package dev.weft.io.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weft.comm.engine.Crew;
+import dev.weft.comm.engine.Envelope;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/// How the ranks of a file act as one: each brings a value, rank 0 acts on their combination, and
+/// all leave with its answer. If any of them throws, all of them do.
+///
+/// That is one round trip. Threads meet in memory; otherwise the values climb a binomial tree and
+/// the answer comes down it, so a rank's messages grow with the logarithm of the rank count.
+public final class Agreement {
+  static final int TAG = 0;
+
+  private static final byte[] NOTHING = {};
+
+  private final Crew crew;
+  private final Meter meter;
+  private final Wire wire = new Wire();
+  private boolean byMessages;
+
+  public Agreement(Crew crew, Meter meter) {
+    this.crew = crew;
+    this.meter = meter;
+    byMessages = !crew.sharesMemory();
+  }
+
+  public Crew crew() {
+    return crew;
+  }
+
+  Meter meter() {
+    return meter;
+  }
+
+  /// Chooses between messages and, where ranks share it, memory. All must do so at the same point.
+  void useMessages(boolean wanted) {
+    byMessages = wanted || !crew.sharesMemory();
+  }
+
+  /// Runs `mine` on every rank and then `leader` on rank 0, while the others wait.
+  ///
+  /// `operation` must be a constant: it tells apart ranks that are in different calls. Between
+  /// threads the answer is shared, so nobody may change it.
+  public <T> T agree(String operation, Io.Source<T> mine, Ballot<T> ballot, Io.Step<T> leader)
+      throws IOException {
+    Object vote;
+    try {
+      vote = mine.get();
+    } catch (IOException | RuntimeException e) {
+      vote = new Failure(crew.rank(), e);
+    }
+    long start = System.nanoTime() - meter.busyNanos();
+    Object answer =
+        byMessages
+            ? overTree(operation, vote, ballot, leader)
+            : crew.convene(operation, vote, votes -> lead(fold(votes, ballot), leader));
+    meter.waited(System.nanoTime() - meter.busyNanos() - start);
+    if (answer instanceof Failure failure) {
+      throw failure.raise(crew.size());
+    }
+    return cast(answer);
+  }
+
+  /// Runs `mine` on every rank.
+  public void together(String operation, Io.Action mine) throws IOException {
+    together(operation, mine, () -> {});
+  }
+
+  /// Runs `mine` on every rank, then `leader` on rank 0.
+  public void together(String operation, Io.Action mine, Io.Action leader) throws IOException {
+    broadcast(
+        operation,
+        mine,
+        () -> {
+          leader.run();
+          return NOTHING;
+        });
+  }
+
+  /// Runs `mine` on every rank, then gives all of them the bytes that `leader` makes on rank 0.
+  public byte[] broadcast(String operation, Io.Action mine, Io.Source<byte[]> leader)
+      throws IOException {
+    Io.Source<byte[]> vote =
+        () -> {
+          mine.run();
+          return NOTHING;
+        };
+    return agree(operation, vote, Ballot.FIRST, _ -> leader.get());
+  }
+
+  /// Gives `leader` every rank's bytes, in rank order, and all ranks what it makes of them.
+  public List<byte[]> gather(String operation, Io.Source<byte[]> mine, Io.Step<List<byte[]>> leader)
+      throws IOException {
+    Io.Source<List<byte[]>> vote =
+        () -> {
+          List<byte[]> one = new ArrayList<>(2);
+          one.add(mine.get());
+          return one;
+        };
+    return agree(operation, vote, Ballot.ALL, leader);
+  }
+
+  private <T> Object overTree(String operation, Object mine, Ballot<T> ballot, Io.Step<T> leader) {
+    int rank = crew.rank();
+    int reach = rank == 0 ? Integer.highestOneBit(2 * crew.size() - 1) : Integer.lowestOneBit(rank);
+    Object value = mine;
+    for (int step = 1; step < reach && rank + step < crew.size(); step *= 2) {
+      value = merge(value, receive(rank + step, operation, ballot), ballot);
+    }
+    if (rank == 0) {
+      value = lead(value, leader);
+    } else {
+      encode(operation, value, ballot);
+      send(rank - reach);
+      value = receive(rank - reach, operation, ballot);
+    }
+    if (reach > 1) {
+      encode(operation, value, ballot);
+    }
+    for (int step = reach / 2; step > 0; step /= 2) {
+      if (rank + step < crew.size()) {
+        send(rank + step);
+      }
+    }
+    return value;
+  }
+
+  private <T> void encode(String operation, Object value, Ballot<T> ballot) {
+    Failure.write(value instanceof Failure failure ? failure : null, wire.clear());
+    if (!(value instanceof Failure)) {
+      wire.putBytes(operation.getBytes(UTF_8));
+      ballot.write(cast(value), wire);
+    }
+  }
+
+  private void send(int to) {
+    meter.sent(Meter.Count.CONTROL_BYTES, wire.length());
+    crew.send(wire.array(), wire.length(), to, TAG);
+  }
+
+  private <T> Object receive(int from, String operation, Ballot<T> ballot) {
+    Envelope envelope = crew.receive(from, TAG);
+    ByteBuffer in = ByteBuffer.wrap(envelope.bytes(), 0, envelope.length());
+    Failure failure = Failure.read(in);
+    if (failure != null) {
+      return failure;
+    }
+    String theirs = new String(Wire.getBytes(in), UTF_8);
+    if (!theirs.equals(operation)) {
+      String mismatch = "mismatched collective calls: rank %d is in %s, but rank %d is in %s";
+      return new Failure(
+          Failure.NAMED,
+          new IllegalStateException(mismatch.formatted(crew.rank(), operation, from, theirs)));
+    }
+    return ballot.read(in);
+  }
+
+  private static <T> Object fold(List<Object> votes, Ballot<T> ballot) {
+    Object all = votes.getFirst();
+    for (int rank = 1; rank < votes.size(); rank++) {
+      all = merge(all, votes.get(rank), ballot);
+    }
+    return all;
+  }
+
+  private static <T> Object merge(Object lower, Object higher, Ballot<T> ballot) {
+    if (lower instanceof Failure) {
+      return lower;
+    }
+    return higher instanceof Failure ? higher : ballot.merge(cast(lower), cast(higher));
+  }
+
+  private static <T> Object lead(Object all, Io.Step<T> leader) {
+    try {
+      return all instanceof Failure ? all : leader.apply(cast(all));
+    } catch (IOException | RuntimeException e) {
+      return new Failure(0, e);
+    }
+  }
+
+  /// A vote is a `Failure` or a value of the ballot's type.
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private static <T> T cast(Object vote) {
+    return (T) vote;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.weft.io.transfer;
+
+import dev.weft.datatype.copy.Conversion;
+import dev.weft.datatype.copy.Region;
+import dev.weft.datatype.layout.Layout;
+import dev.weft.io.plan.Runs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// File runs in any order, put into the ascending form that pieces need. Made once, and then used
+/// with any memory at any offset, by any thread.
+public final class Arrangement {
+  /// Each ascends. Together, in order, they are the caller's data unless it is `permuted`.
+  private final List<Layout> stretches;
+
+  /// For a single sorted stretch: where in the caller's data each of its stored bytes is.
+  private final @Nullable Layout permuted;
+
+  /// `permuted` for memory whose elements have another width.
+  private final Map<Integer, Layout> rescaled = new ConcurrentHashMap<>(0);
+
+  private Arrangement(List<Layout> stretches, @Nullable Layout permuted) {
+    this.stretches = stretches;
+    this.permuted = permuted;
+  }
+
+  /// Layouts that each ascend, and follow each other in the caller's data.
+  public static Arrangement of(List<Layout> stretches) {
+    return new Arrangement(stretches, null);
+  }
+
+  /// Sorts the runs, which must not have negative offsets. If they overlap, they stay in the order
+  /// given, which is what makes the later one win.
+  public static Arrangement of(Runs runs) {
+    if (runs.count() == 0 || runs.endOfAscent(0) == runs.count()) {
+      return of(List.of(runs.toLayout()));
+    }
+    long[] positions = new long[runs.count()];
+    for (int run = 1; run < positions.length; run++) {
+      positions[run] = positions[run - 1] + runs.length(run - 1);
+    }
+    var file = new Runs(runs.count());
+    var data = new Runs(runs.count());
+    long end = 0;
+    for (int run : runs.sortedOrder()) {
+      if (runs.offset(run) < end) {
+        return inOrderGiven(runs);
+      }
+      end = runs.end(run);
+      file.add(runs.offset(run), runs.length(run));
+      data.add(positions[run], runs.length(run));
+    }
+    return new Arrangement(List.of(file.toLayout()), data.toLayout());
+  }
+
+  private static Arrangement inOrderGiven(Runs runs) {
+    List<Layout> stretches = new ArrayList<>();
+    for (int from = 0, to; from < runs.count(); from = to) {
+      to = runs.endOfAscent(from);
+      stretches.add(runs.toLayout(from, to));
+    }
+    return of(stretches);
+  }
+
+  /// Adds the pieces that move all of `memory`, with the runs counted from the file offset `base`.
+  /// Elements are `memoryWidth` bytes wide in memory.
+  public void addPieces(
+      List<Piece> pieces,
+      long base,
+      Region memory,
+      int memoryWidth,
+      Conversion conversion,
+      Piece.@Nullable Origin origin) {
+    Region data = permuted == null ? memory : permute(permuted, memory, memoryWidth, conversion);
+    long skip = 0;
+    for (int i = 0; i < stretches.size(); i++) {
+      Layout file = stretches.get(i);
+      if (file.size() > 0) {
+        pieces.add(new Piece(file, base, 0, file.size(), data, skip, conversion, origin));
+        skip += file.size();
+      }
+    }
+  }
+
+  private Region permute(Layout stored, Region memory, int memoryWidth, Conversion conversion) {
+    int storedWidth = (int) conversion.storedBytes(memoryWidth);
+    Layout order =
+        memoryWidth == storedWidth
+            ? stored
+            : rescaled.computeIfAbsent(
+                memoryWidth, _ -> rescale(stored, storedWidth, memoryWidth));
+    Layout layout = memory.layout();
+    if (layout.contiguous()) {
+      return memory.moved(layout.low(), order);
+    }
+    var composed = new Runs(0);
+    order.walk(
+        0,
+        0,
+        order.size(),
+        (position, length, count, stride) -> {
+          for (long i = 0; i < count; i++) {
+            layout.walk(0, position + i * stride, position + i * stride + length, composed);
+          }
+        });
+    return memory.withLayout(composed.toLayout());
+  }
+
+  private static Layout rescale(Layout layout, int from, int to) {
+    var scaled = new Runs(0);
+    layout.walk(
+        0,
+        0,
+        layout.size(),
+        (offset, length, count, stride) ->
+            scaled.strided(offset / from * to, length / from * to, count, stride / from * to));
+    return scaled.toLayout();
+  }
+}

@@ -1,0 +1,203 @@
+package dev.weft.io.transfer;
+
+import dev.weft.comm.engine.Crew;
+import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Realms;
+import dev.weft.io.plan.Schedule;
+import dev.weft.io.transfer.Meter.Count;
+import dev.weft.io.tuning.Tuning;
+import dev.weft.io.tuning.Tuning.Choice;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One rank's part in one collective read or write.
+///
+/// The ranks first agree on what the call spans, which also finds bad arguments before any byte is
+/// written. A small call ends there: rank 0 does a write while the others wait, and each rank has
+/// done its own read beforehand. Otherwise all do their shares and agree again, on the outcome.
+final class Collective {
+  private static final int TURN_TAG = 5;
+
+  /// A rank reads by itself on a local disk if it wants at least this share of what it spans,
+  private static final int DENSE = 4;
+
+  /// or if its runs are at least this long.
+  private static final int LONG_RUN = 16 << 10;
+
+  private final SharedFile file;
+  private final Tuning tuning;
+  private final Crew crew;
+  private final boolean writing;
+  private final Backdrop backdrop;
+  private final Choice aggregation;
+  private List<Piece> mine = List.of();
+
+  Collective(SharedFile file, boolean writing, Backdrop backdrop) {
+    this.file = file;
+    this.writing = writing;
+    this.backdrop = backdrop;
+    tuning = file.tuning();
+    crew = file.crew();
+    aggregation = file.atomic() ? Choice.DISABLE : tuning.aggregation(writing);
+  }
+
+  /// Returns the extents of all ranks' pieces, if this is a write.
+  Extents run(String operation, Io.Source<List<Piece>> pieces) throws IOException {
+    Agreement agreement = file.agreement();
+    if (!writing && file.writable()) {
+      // Ranks may read before they agree, and must not overtake what others wrote on their own.
+      agreement.together(operation, () -> {});
+    }
+    Tally plan = agreement.agree(operation, () -> propose(pieces.get()), Tally.BALLOT, this::decide);
+    Tally outcome =
+        plan.done
+            ? plan
+            : agreement.agree(
+                operation, () -> execute(plan), Tally.BALLOT, all -> finish(plan.extents, all));
+    if (writing && crew.rank() != 0) {
+      backdrop.written(plan.extents);
+    }
+    if (outcome.afterwards != null) {
+      throw outcome.afterwards.raise(crew.size());
+    }
+    return plan.extents;
+  }
+
+  private Tally propose(List<Piece> pieces) throws IOException {
+    Tally tally = Tally.of(pieces);
+    boolean direct = !tuning.messages() && Piece.reachable(pieces);
+    if (!writing && readsAlone(pieces, tally, direct)) {
+      List<Piece> overlay = backdrop.behind(tally.extents, false);
+      return new Tally().complain(file.alone(false, overlay, pieces));
+    }
+    mine = pieces;
+    if (writing && crew.checking() && crew.size() > 1) {
+      return tally; // aggregators check for overlaps in the messages that they get
+    }
+    if (direct) {
+      tally.pieces = pieces;
+    } else if (writing && tally.bytes > 0 && tally.bytes <= Tally.SMALL / 2) {
+      tally.carry(pieces);
+    }
+    return tally;
+  }
+
+  private boolean readsAlone(List<Piece> pieces, Tally tally, boolean direct) {
+    if (aggregation != Choice.AUTOMATIC || crew.size() == 1) {
+      return aggregation != Choice.ENABLE;
+    }
+    long span = tally.high - tally.low;
+    if (!tuning.cheapReads() || span <= Tally.SMALL) {
+      return tuning.cheapReads();
+    }
+    return !direct && (span / DENSE <= tally.bytes || tally.bytes / LONG_RUN >= Footprint.runs(pieces));
+  }
+
+  /// On rank 0.
+  private Tally decide(Tally all) throws IOException {
+    if (!writing && all.bytes == 0) {
+      return finish(all.extents, all);
+    }
+    List<Piece> behind = writing ? backdrop.behind(all.extents, true) : List.of();
+    long bytes = Math.max(all.bytes, Footprint.bytes(behind));
+    boolean forRankZero = bytes <= Tally.SMALL && (aggregation == Choice.AUTOMATIC || bytes == 0);
+    if (writing && all.pieces != null && forRankZero) {
+      all.complain(file.alone(true, behind, all.pieces));
+      return finish(all.extents, all);
+    }
+    if (writing) {
+      long low = Math.min(all.low, Footprint.low(behind));
+      file.reserve(low, Math.max(all.high, Footprint.high(behind)), bytes);
+    }
+    all.fileSize = tuning.realmsNeedFileSize() ? file.disk().size() : 0;
+    all.pieces = tuning.messages() ? null : all.pieces;
+    return all;
+  }
+
+  /// On rank 0, once all bytes have moved.
+  private Tally finish(Extents extents, Tally all) {
+    all.done = true;
+    all.pieces = null;
+    if (writing) {
+      backdrop.written(extents);
+      try {
+        backdrop.publish();
+      } catch (IOException e) {
+        all.afterwards = new Failure(0, e); // the data is written, and all ranks must know that
+      }
+    }
+    return all;
+  }
+
+  private Tally execute(Tally plan) throws IOException {
+    var outcome = new Tally();
+    outcome.afterwards = plan.afterwards;
+    List<Piece> behind = backdrop.behind(plan.extents, writing);
+    boolean apart = !plan.interleaved && plan.bytes > 0 && (!writing || !plan.gaps || behind.isEmpty());
+    boolean direct = plan.pieces != null;
+    if (apart && (aggregation == Choice.DISABLE || (aggregation == Choice.AUTOMATIC && !direct))) {
+      return outcome.complain(file.alone(writing, writing ? shareOf(behind, plan) : behind, mine));
+    }
+    if (aggregation == Choice.DISABLE) {
+      return outcome.complain(writeInTurn(behind));
+    }
+    return outcome.complain(aggregate(plan, behind));
+  }
+
+  /// Ranks that lie side by side each take the backdrop in their own span, and the outer two also
+  /// what lies beyond them.
+  private List<Piece> shareOf(List<Piece> behind, Tally plan) {
+    List<Piece> share = new ArrayList<>();
+    long low = Footprint.low(mine) == plan.low ? 0 : Footprint.low(mine);
+    long high = Footprint.high(mine) == plan.high ? Long.MAX_VALUE : Footprint.high(mine);
+    for (Piece fill : behind) {
+      Piece inside = fill.within(low, high);
+      if (inside != null) {
+        share.add(inside);
+      }
+    }
+    return share;
+  }
+
+  /// With no aggregators, going in rank order is what lets the highest rank win.
+  private @Nullable RuntimeException writeInTurn(List<Piece> behind) throws IOException {
+    int rank = crew.rank();
+    if (rank > 0) {
+      long start = System.nanoTime();
+      crew.receive(rank - 1, TURN_TAG);
+      file.meter().lap(Count.WAIT_TIME, start);
+    }
+    try {
+      return file.alone(true, rank == 0 ? behind : List.of(), mine);
+    } finally {
+      if (rank + 1 < crew.size()) {
+        crew.send(new byte[0], 0, rank + 1, TURN_TAG);
+      }
+    }
+  }
+
+  private @Nullable RuntimeException aggregate(Tally plan, List<Piece> behind) throws IOException {
+    long low = writing ? Math.min(plan.low, Footprint.low(behind)) : plan.low;
+    long high = writing ? Math.max(plan.high, Footprint.high(behind)) : plan.high;
+    if (low >= high) {
+      return null;
+    }
+    long window = tuning.collectiveWindow(plan.windowWish);
+    Realms realms = file.realms(low, high, plan.fileSize, window);
+    int myRealm = tuning.realmOf(crew.rank());
+    var executor = new Executor(file, writing, file.windowLocks());
+    if (plan.pieces == null) {
+      var schedule = new Schedule(realms, window, !writing);
+      new LayoutExchange(file).fill(schedule, realms, mine);
+      if (writing && myRealm >= 0) {
+        schedule.add(Schedule.BACKDROP, myRealm, behind);
+      }
+      executor.exchange(schedule, behind, window);
+    } else if (myRealm >= 0) {
+      executor.serve(realms, myRealm, behind, plan.pieces, window);
+    }
+    return executor.outOfRange();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.weft.io.transfer;
+
+import dev.weft.io.storage.Storage;
+import dev.weft.io.transfer.Meter.Count;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/// One rank's storage as the data path uses it: transfers run to their end, are counted, and fail
+/// with the file's name and the offset.
+public final class Disk {
+  private final Path path;
+  private final Storage storage;
+  private final Meter meter;
+  private volatile long knownSize;
+
+  Disk(Path path, Storage storage, Meter meter) {
+    this.path = path;
+    this.storage = storage;
+    this.meter = meter;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /// Fills `into` unless the file ends first. Returns the number of bytes read.
+  public int read(long offset, ByteBuffer into) throws IOException {
+    int done = 0;
+    try {
+      while (into.hasRemaining()) {
+        int count = storage.read(offset + done, into);
+        meter.add(Count.READ_CALLS, 1);
+        if (count < 0) {
+          break;
+        }
+        done += count;
+      }
+    } catch (IOException e) {
+      throw failed("read at byte " + (offset + done), e);
+    }
+    meter.add(Count.BYTES_READ, done);
+    return done;
+  }
+
+  /// Writes all of `from`.
+  public void write(long offset, ByteBuffer from) throws IOException {
+    long done = 0;
+    try {
+      while (from.hasRemaining()) {
+        done += storage.write(offset + done, from);
+        meter.add(Count.WRITE_CALLS, 1);
+      }
+    } catch (IOException e) {
+      throw failed("write at byte " + (offset + done), e);
+    }
+    meter.add(Count.BYTES_WRITTEN, done);
+  }
+
+  /// As [Storage#edit]; `bytes` is how many the editor stores.
+  boolean edit(long low, long high, long bytes, Consumer<MemorySegment> editor) throws IOException {
+    try {
+      boolean done = storage.edit(low, high - low, editor);
+      meter.add(Count.WRITE_CALLS, 1);
+      meter.add(Count.BYTES_WRITTEN, done ? bytes : 0);
+      return done;
+    } catch (IOException e) {
+      throw failed("write at byte " + low, e);
+    }
+  }
+
+  public long size() throws IOException {
+    try {
+      long size = storage.size();
+      knownSize = size;
+      return size;
+    } catch (IOException e) {
+      throw failed("find the size", e);
+    }
+  }
+
+  /// The file's size if that is below `end`, else `end`. Asks the system only if the file was
+  /// shorter when it last asked, since asking takes as long as a small read.
+  public long sizeUpTo(long end) throws IOException {
+    return end <= knownSize ? end : Math.min(end, size());
+  }
+
+  /// For when another rank may have shortened the file.
+  public void forgetSize() {
+    knownSize = 0;
+  }
+
+  /// Lengthens the file with zeros if it is shorter. Nobody else may be writing beyond its end.
+  public void extend(long size) throws IOException {
+    if (sizeUpTo(size) < size) {
+      write(size - 1, ByteBuffer.allocate(1));
+    }
+  }
+
+  public void truncate(long size) throws IOException {
+    forgetSize();
+    try {
+      storage.truncate(size);
+    } catch (IOException e) {
+      throw failed("cut to " + size + " bytes", e);
+    }
+  }
+
+  public void sync() throws IOException {
+    long start = System.nanoTime();
+    try {
+      storage.sync();
+    } catch (IOException e) {
+      throw failed("sync", e);
+    }
+    meter.lap(Count.IO_TIME, start);
+  }
+
+  /// As [Storage#reserve].
+  public boolean reserve(long low, long high) {
+    return storage.reserve(low, high - low);
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  private IOException failed(String action, IOException cause) {
+    return new IOException(path + ": cannot " + action + ": " + cause.getMessage(), cause);
+  }
+}

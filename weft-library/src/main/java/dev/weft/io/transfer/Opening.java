@@ -1,0 +1,137 @@
+package dev.weft.io.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weft.comm.Comm;
+import dev.weft.comm.engine.Crew;
+import dev.weft.io.storage.FileSystemKind;
+import dev.weft.io.storage.Storage;
+import dev.weft.io.tuning.Hint;
+import dev.weft.io.tuning.HintText;
+import dev.weft.io.tuning.Placement;
+import dev.weft.io.tuning.Tuning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The collective steps that open a file. All that can be checked is checked on every rank before
+/// rank 0 creates or empties anything.
+public final class Opening implements AutoCloseable {
+  private final Comm comm;
+  private final Crew crew;
+  private final Agreement agreement;
+  private final Path path;
+  private @Nullable AccessMode mode;
+  private @Nullable Tuning tuning;
+  private @Nullable Storage storage;
+  private boolean handedOver;
+
+  /// Collective.
+  public Opening(Comm comm, Path path) {
+    this.comm = comm;
+    this.path = path;
+    crew = Crew.of(comm);
+    agreement = new Agreement(crew, new Meter());
+  }
+
+  /// For the caller's own checks between [#settle] and [#open].
+  public Agreement agreement() {
+    return agreement;
+  }
+
+  /// Agrees on the options and the hints, and touches nothing. `options` may throw.
+  public Tuning settle(Io.Source<List<OpenOption>> options) throws IOException {
+    List<byte[]> agreed =
+        agreement.gather(
+            "open",
+            () -> {
+              mode = new AccessMode(options.get());
+              return (path + " with " + mode).getBytes(UTF_8);
+            },
+            wishes -> {
+              requireSame(wishes);
+              return List.of(HintText.encode(hintsOfRankZero()));
+            });
+    Map<String, String> hints = HintText.decode(agreed.getFirst());
+    List<String> hosts = Placement.needsHosts(hints) ? hostOfEachNode() : List.of();
+    tuning = new Tuning(hints, new Placement(crew.size(), crew::node, hosts, crew.sharesMemory()));
+    return tuning;
+  }
+
+  /// Opens the file on rank 0, runs `first` there, and then opens it on the others.
+  public SharedFile open(Opened first) throws IOException {
+    var meter = agreement.meter();
+    agreement.together(
+        "open",
+        () -> {},
+        () -> {
+          storage = mode().open(path, true);
+          first.run(new Disk(path, storage, meter));
+        });
+    agreement.together("open", () -> storage = storage != null ? storage : mode().open(path, false));
+    var disk = new Disk(path, Objects.requireNonNull(storage), meter);
+    var file = new SharedFile(agreement, disk, mode(), Objects.requireNonNull(tuning));
+    handedOver = true;
+    return file;
+  }
+
+  /// What rank 0 does with the file before the others have it.
+  @FunctionalInterface
+  public interface Opened {
+    void run(Disk disk) throws IOException;
+  }
+
+  /// Releases everything unless [#open] has returned.
+  @Override
+  public void close() throws IOException {
+    if (!handedOver) {
+      crew.close();
+      if (storage != null) {
+        storage.close();
+      }
+    }
+  }
+
+  private AccessMode mode() {
+    return Objects.requireNonNull(mode);
+  }
+
+  private static void requireSame(List<byte[]> wishes) {
+    String first = new String(wishes.getFirst(), UTF_8);
+    for (int rank = 1; rank < wishes.size(); rank++) {
+      String other = new String(wishes.get(rank), UTF_8);
+      if (!other.equals(first)) {
+        throw new IllegalArgumentException(
+            "all ranks must open a file alike: rank %d opens %s, but rank 0 opens %s"
+                .formatted(rank, other, first));
+      }
+    }
+  }
+
+  private Map<String, String> hintsOfRankZero() throws IOException {
+    Map<String, String> hints = HintText.withEnvironment(mode().hints(), System::getenv);
+    if (!Hint.WEFT_FILE_SYSTEM.isSet(hints)) {
+      Path folder = path.toAbsolutePath().getParent();
+      Path existing = Files.exists(path) || folder == null ? path : folder;
+      hints.put(Hint.WEFT_FILE_SYSTEM.key(), FileSystemKind.typeOf(existing));
+    }
+    return hints;
+  }
+
+  private List<String> hostOfEachNode() throws IOException {
+    List<byte[]> names = agreement.gather("open", () -> comm.processorName().getBytes(UTF_8), all -> all);
+    List<String> hosts = new ArrayList<>();
+    for (int rank = 0; rank < crew.size(); rank++) {
+      if (crew.node(rank) == hosts.size()) {
+        hosts.add(new String(names.get(rank), UTF_8));
+      }
+    }
+    return hosts;
+  }
+}

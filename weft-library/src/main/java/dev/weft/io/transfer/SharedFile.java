@@ -1,0 +1,194 @@
+package dev.weft.io.transfer;
+
+import dev.weft.comm.engine.Crew;
+import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Realms;
+import dev.weft.io.storage.FileSystemKind;
+import dev.weft.io.storage.Locks;
+import dev.weft.io.tuning.Tuning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import jdk.jfr.FlightRecorder;
+import org.jspecify.annotations.Nullable;
+
+/// One rank's share in a file that a group of ranks has open: the data path under `ParallelFile`
+/// and `NcFile`. One thread at a time makes its collective calls, and any thread the others.
+public final class SharedFile {
+  /// Reserving space first makes a write a third faster, but not one shorter than this.
+  private static final long WORTH_RESERVING = 1 << 20;
+
+  private final Agreement agreement;
+  private final Disk disk;
+  private final AccessMode mode;
+  private final Tuning tuning;
+  private final boolean mayRewriteHoles;
+  private final OverlapCheck overlapCheck;
+  private volatile Locks locks = Locks.NONE;
+  private volatile boolean atomic;
+  private @Nullable Realms persistentRealms;
+
+  /// Collective.
+  SharedFile(Agreement agreement, Disk disk, AccessMode mode, Tuning tuning) throws IOException {
+    this.agreement = agreement;
+    this.disk = disk;
+    this.mode = mode;
+    this.tuning = tuning;
+    overlapCheck = new OverlapCheck(disk.path());
+    agreement.useMessages(tuning.messages());
+    mayRewriteHoles = mode.writable() && tuning.rewritesHoles() && findLocks();
+  }
+
+  /// Reads or writes with all ranks. What `pieces` throws on one rank is thrown on all of them.
+  ///
+  /// @return for a write, the extents of all ranks' pieces
+  public Extents transferAll(
+      String operation, boolean writing, Io.Source<List<Piece>> pieces, Backdrop backdrop)
+      throws IOException {
+    var call = new Collective(this, writing, backdrop);
+    return FlightRecorder.isInitialized()
+        ? TransferEvent.record(this, operation, () -> call.run(operation, pieces))
+        : call.run(operation, pieces);
+  }
+
+  /// Reads or writes with no other rank.
+  public void transfer(String operation, boolean writing, List<Piece> pieces, List<Piece> backdrop)
+      throws IOException {
+    if (FlightRecorder.isInitialized()) {
+      TransferEvent.record(this, operation, () -> independent(writing, pieces, backdrop));
+    } else {
+      independent(writing, pieces, backdrop);
+    }
+  }
+
+  /// Collective. In atomic mode each access holds a lock from its first byte to its last.
+  public void setAtomic(boolean wanted) throws IOException {
+    if (wanted && mode.writable() && !findLocks()) {
+      throw new IOException(disk.path() + ": atomic mode needs locks, and this file system has none");
+    }
+    atomic = wanted;
+  }
+
+  public boolean atomic() {
+    return atomic;
+  }
+
+  public Agreement agreement() {
+    return agreement;
+  }
+
+  public Crew crew() {
+    return agreement.crew();
+  }
+
+  public Meter meter() {
+    return agreement.meter();
+  }
+
+  public Disk disk() {
+    return disk;
+  }
+
+  public Tuning tuning() {
+    return tuning;
+  }
+
+  public AccessMode mode() {
+    return mode;
+  }
+
+  /// Local; waits for no other rank.
+  public void close() throws IOException {
+    crew().close();
+    disk.storage().close();
+    if (mode.has(StandardOpenOption.DELETE_ON_CLOSE) && crew().rank() == 0) {
+      Files.deleteIfExists(disk.path());
+    }
+  }
+
+  boolean writable() {
+    return mode.writable();
+  }
+
+  boolean mayRewriteHoles() {
+    return mayRewriteHoles;
+  }
+
+  OverlapCheck overlapCheck() {
+    return overlapCheck;
+  }
+
+  /// The locks that each window must take.
+  Locks windowLocks() {
+    return mayRewriteHoles && !atomic ? locks : Locks.NONE;
+  }
+
+  Realms realms(long low, long high, long fileSize, long window) {
+    if (persistentRealms != null) {
+      return persistentRealms;
+    }
+    Realms realms = tuning.realms(low, high, fileSize, window);
+    persistentRealms = tuning.persistentRealms() ? realms : null;
+    return realms;
+  }
+
+  /// Sets space aside for a write of `bytes` in `[low, high)`, unless it would leave holes.
+  void reserve(long low, long high, long bytes) {
+    if (bytes >= WORTH_RESERVING
+        && bytes >= high - low
+        && tuning.fileSystem() == FileSystemKind.LOCAL_EXTENTS) {
+      disk.reserve(low, high);
+    }
+  }
+
+  /// Moves pieces that this thread can reach. Returns the complaint if values were out of range.
+  @Nullable RuntimeException alone(boolean writing, List<Piece> backdrop, List<Piece> pieces)
+      throws IOException {
+    var executor = new Executor(this, writing, windowLocks());
+    long wish = Footprint.bytes(pieces) > Tally.SMALL ? Piece.windowWish(pieces) : 0;
+    long window = tuning.independentWindow(writing, wish);
+    if (atomic && !pieces.isEmpty()) {
+      try (var _ = locks.hold(Footprint.low(pieces), Footprint.high(pieces), writing)) {
+        executor.alone(backdrop, pieces, window);
+      }
+    } else {
+      executor.alone(backdrop, pieces, window);
+    }
+    return executor.outOfRange();
+  }
+
+  private List<Piece> independent(boolean writing, List<Piece> pieces, List<Piece> backdrop)
+      throws IOException {
+    if (writing) {
+      reserve(
+          Math.min(Footprint.low(pieces), Footprint.low(backdrop)),
+          Math.max(Footprint.high(pieces), Footprint.high(backdrop)),
+          Math.max(Footprint.bytes(pieces), Footprint.bytes(backdrop)));
+    }
+    RuntimeException outOfRange = alone(writing, backdrop, pieces);
+    if (outOfRange != null) {
+      throw outOfRange;
+    }
+    return pieces;
+  }
+
+  /// Collective. Takes the system's locks if every rank has them, else a lock among threads.
+  private boolean findLocks() throws IOException {
+    if (locks != Locks.NONE) {
+      return true;
+    }
+    Locks system = disk.storage().locks();
+    List<byte[]> lacking =
+        agreement.gather(
+            "finding locks",
+            () -> new byte[system == null ? 1 : 0],
+            all -> all.stream().filter(vote -> vote.length > 0).limit(1).toList());
+    if (system != null && lacking.isEmpty()) {
+      locks = system;
+    } else if (crew().sharesMemory()) {
+      locks = crew().convene("finding locks", true, _ -> Locks.amongThreads());
+    }
+    return locks != Locks.NONE;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.weft.io.transfer;
+
+import dev.weft.datatype.layout.Layout;
+import dev.weft.datatype.layout.LayoutCodec;
+import dev.weft.io.plan.Footprint;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/// A message as it is being written, and the forms that several kinds of message share.
+public final class Wire {
+  private static final int FOOTPRINT_BYTES = Integer.BYTES + 3 * Long.BYTES + 1;
+
+  private ByteBuffer buffer = ByteBuffer.allocate(256);
+
+  public Wire clear() {
+    buffer.clear();
+    return this;
+  }
+
+  /// The buffer, with room for that many more bytes. Valid until the next call.
+  public ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes) {
+      int needed = Math.addExact(buffer.position(), bytes);
+      buffer = ByteBuffer.allocate(Math.max(needed, 2 * buffer.capacity())).put(buffer.flip());
+    }
+    return buffer;
+  }
+
+  /// Holds the message in its first [#length] bytes.
+  public byte[] array() {
+    return buffer.array();
+  }
+
+  public int length() {
+    return buffer.position();
+  }
+
+  public void putBytes(byte[] bytes) {
+    room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
+  }
+
+  public static byte[] getBytes(ByteBuffer in) {
+    byte[] bytes = new byte[in.getInt()];
+    in.get(bytes);
+    return bytes;
+  }
+
+  /// Writes each layout once, however many footprints share it.
+  public void putFootprints(List<? extends Footprint> footprints) {
+    room(Integer.BYTES).putInt(footprints.size());
+    Map<Layout, Integer> numbers = new IdentityHashMap<>(1);
+    for (Footprint footprint : footprints) {
+      Layout layout = footprint.layout();
+      int next = numbers.size();
+      Integer known = numbers.putIfAbsent(layout, next);
+      room(FOOTPRINT_BYTES).putInt(known == null ? next : known).putLong(footprint.base());
+      buffer.putLong(footprint.from()).putLong(footprint.to()).put((byte) footprint.grain());
+      if (known == null) {
+        LayoutCodec.write(layout, room(LayoutCodec.bytes(layout)));
+      }
+    }
+  }
+
+  public static List<Footprint> getFootprints(ByteBuffer in) {
+    int count = in.getInt();
+    List<Footprint> footprints = new ArrayList<>(count);
+    List<Layout> layouts = new ArrayList<>(1);
+    for (int i = 0; i < count; i++) {
+      int number = in.getInt();
+      long base = in.getLong();
+      long from = in.getLong();
+      long to = in.getLong();
+      int grain = in.get();
+      if (number == layouts.size()) {
+        layouts.add(LayoutCodec.read(in));
+      }
+      footprints.add(new Footprint(layouts.get(number), base, from, to, grain));
+    }
+    return footprints;
+  }
+}
