@@ -40,6 +40,16 @@ public final class Runs implements RunSink {
     }
   }
 
+  /// Drops everything from the first byte that lies at or above `end`.
+  public void stopAt(long end) {
+    for (int run = 0; run < count; run++) {
+      if (end(run) > end) {
+        lengths[run] = end - offsets[run];
+        count = lengths[run] > 0 ? run + 1 : run;
+      }
+    }
+  }
+
   public int count() {
     return count;
   }

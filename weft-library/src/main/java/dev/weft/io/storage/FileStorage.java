@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /// An interrupt closes such a channel for all its users. Positional calls can be repeated safely,
 /// so this class opens the file again, repeats the call and leaves the interrupt to the caller.
 public final class FileStorage implements Storage {
-  private final Path path;
+  private volatile Path path;
   private final Set<OpenOption> reopenOptions;
   private final @Nullable Object identity;
   private volatile FileChannel channel;
@@ -124,11 +124,10 @@ public final class FileStorage implements Storage {
 
   @Override
   public void truncate(long size) throws IOException {
-    repeat(
-        open -> {
-          open.truncate(size);
-          return 0;
-        });
+    repeat(open -> {
+      open.truncate(size);
+      return 0;
+    });
   }
 
   @Override
@@ -139,11 +138,20 @@ public final class FileStorage implements Storage {
 
   @Override
   public void sync() throws IOException {
-    repeat(
-        open -> {
-          open.force(true);
-          return 0;
-        });
+    repeat(open -> {
+      open.force(true);
+      return 0;
+    });
+  }
+
+  @Override
+  public void movedTo(Path path) {
+    this.path = path;
+  }
+
+  @Override
+  public boolean replaced() {
+    return !stillAtItsPath() && Files.exists(path);
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,12 @@ public interface Storage extends Closeable {
 
   /// Puts what was written on the disk.
   void sync() throws IOException;
+
+  /// Says that the file was renamed.
+  void movedTo(Path path);
+
+  /// Whether its path now leads to another file.
+  boolean replaced();
 
   /// Locks that hold between processes, or null where there are none.
   @Nullable Locks locks();

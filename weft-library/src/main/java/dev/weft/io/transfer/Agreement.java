@@ -106,6 +106,29 @@ public final class Agreement {
     return agree(operation, vote, Ballot.ALL, leader);
   }
 
+  /// Runs `leader` on rank 0 if all ranks bring the same number.
+  public void same(String operation, Io.Source<Long> mine, Io.Sink<Long> leader)
+      throws IOException {
+    Io.Source<long[]> vote =
+        () -> {
+          long value = mine.get();
+          return new long[] {value, ~value};
+        };
+    agree(
+        operation,
+        vote,
+        Ballot.MAX,
+        most -> {
+          if (most[0] != ~most[1]) {
+            throw new IllegalArgumentException(
+                "all ranks must give %s the same value, but they give %d to %d"
+                    .formatted(operation, ~most[1], most[0]));
+          }
+          leader.accept(most[0]);
+          return most;
+        });
+  }
+
   private <T> Object overTree(String operation, Object mine, Ballot<T> ballot, Io.Step<T> leader) {
     int rank = crew.rank();
     int reach = rank == 0 ? Integer.highestOneBit(2 * crew.size() - 1) : Integer.lowestOneBit(rank);
@@ -153,10 +176,11 @@ public final class Agreement {
     }
     String theirs = new String(Wire.getBytes(in), UTF_8);
     if (!theirs.equals(operation)) {
-      String mismatch = "mismatched collective calls: rank %d is in %s, but rank %d is in %s";
       return new Failure(
           Failure.NAMED,
-          new IllegalStateException(mismatch.formatted(crew.rank(), operation, from, theirs)));
+          new IllegalStateException(
+              "mismatched collective calls: rank %d is in %s, but rank %d is in %s"
+                  .formatted(crew.rank(), operation, from, theirs)));
     }
     return ballot.read(in);
   }

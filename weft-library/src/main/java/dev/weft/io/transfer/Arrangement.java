@@ -32,12 +32,14 @@ public final class Arrangement {
     return new Arrangement(stretches, null);
   }
 
-  /// Sorts the runs, which must not have negative offsets. If they overlap, they stay in the order
-  /// given, which is what makes the later one win.
-  public static Arrangement of(Runs runs) {
-    if (runs.count() == 0 || runs.endOfAscent(0) == runs.count()) {
-      return of(List.of(runs.toLayout()));
+  /// Sorts the runs of a layout, which must not have negative offsets. If they overlap, they stay
+  /// in the order given, which is what makes the later one win.
+  public static Arrangement of(Layout layout) {
+    if (layout.ascending()) {
+      return of(List.of(layout));
     }
+    var runs = new Runs((int) Math.min(layout.runCount(), 1 << 24));
+    layout.walk(0, 0, layout.size(), runs);
     long[] positions = new long[runs.count()];
     for (int run = 1; run < positions.length; run++) {
       positions[run] = positions[run - 1] + runs.length(run - 1);
@@ -56,7 +58,8 @@ public final class Arrangement {
     return new Arrangement(List.of(file.toLayout()), data.toLayout());
   }
 
-  private static Arrangement inOrderGiven(Runs runs) {
+  /// Leaves the runs unsorted, in as many ascending stretches as that takes.
+  public static Arrangement inOrderGiven(Runs runs) {
     List<Layout> stretches = new ArrayList<>();
     for (int from = 0, to; from < runs.count(); from = to) {
       to = runs.endOfAscent(from);
@@ -90,8 +93,7 @@ public final class Arrangement {
     Layout order =
         memoryWidth == storedWidth
             ? stored
-            : rescaled.computeIfAbsent(
-                memoryWidth, _ -> rescale(stored, storedWidth, memoryWidth));
+            : rescaled.computeIfAbsent(memoryWidth, _ -> rescale(stored, storedWidth, memoryWidth));
     Layout layout = memory.layout();
     if (layout.contiguous()) {
       return memory.moved(layout.low(), order);

@@ -2,6 +2,7 @@ package dev.weft.io.transfer;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /// A kind of value that ranks can agree on: how two of them combine, and how one travels.
@@ -47,6 +48,26 @@ public interface Ballot<T> {
             values.add(Wire.getBytes(in));
           }
           return values;
+        }
+      };
+
+  /// Keeps the greatest of each of a fixed number of values.
+  Ballot<long[]> MAX =
+      new Ballot<>() {
+        @Override
+        public long[] merge(long[] lower, long[] higher) {
+          Arrays.setAll(lower, i -> Math.max(lower[i], higher[i]));
+          return lower;
+        }
+
+        @Override
+        public void write(long[] values, Wire out) {
+          out.putLongs(values, values.length);
+        }
+
+        @Override
+        public long[] read(ByteBuffer in) {
+          return Wire.getLongs(in);
         }
       };
 

@@ -32,6 +32,9 @@ final class Collective {
   private final boolean writing;
   private final Backdrop backdrop;
   private final Choice aggregation;
+  private List<Piece> given = List.of();
+
+  /// Those of the given pieces that have yet to move.
   private List<Piece> mine = List.of();
 
   Collective(SharedFile file, boolean writing, Backdrop backdrop) {
@@ -43,14 +46,15 @@ final class Collective {
     aggregation = file.atomic() ? Choice.DISABLE : tuning.aggregation(writing);
   }
 
-  /// Returns the extents of all ranks' pieces, if this is a write.
-  Extents run(String operation, Io.Source<List<Piece>> pieces) throws IOException {
+  /// Returns this rank's pieces.
+  List<Piece> run(String operation, Io.Source<List<Piece>> pieces) throws IOException {
     Agreement agreement = file.agreement();
     if (!writing && file.writable()) {
       // Ranks may read before they agree, and must not overtake what others wrote on their own.
       agreement.together(operation, () -> {});
     }
-    Tally plan = agreement.agree(operation, () -> propose(pieces.get()), Tally.BALLOT, this::decide);
+    Tally plan =
+        agreement.agree(operation, () -> propose(pieces.get()), Tally.BALLOT, this::decide);
     Tally outcome =
         plan.done
             ? plan
@@ -62,10 +66,11 @@ final class Collective {
     if (outcome.afterwards != null) {
       throw outcome.afterwards.raise(crew.size());
     }
-    return plan.extents;
+    return given;
   }
 
   private Tally propose(List<Piece> pieces) throws IOException {
+    given = pieces;
     Tally tally = Tally.of(pieces);
     boolean direct = !tuning.messages() && Piece.reachable(pieces);
     if (!writing && readsAlone(pieces, tally, direct)) {
@@ -92,7 +97,8 @@ final class Collective {
     if (!tuning.cheapReads() || span <= Tally.SMALL) {
       return tuning.cheapReads();
     }
-    return !direct && (span / DENSE <= tally.bytes || tally.bytes / LONG_RUN >= Footprint.runs(pieces));
+    return !direct
+        && (span / DENSE <= tally.bytes || tally.bytes / LONG_RUN >= Footprint.runs(pieces));
   }
 
   /// On rank 0.
@@ -135,7 +141,8 @@ final class Collective {
     var outcome = new Tally();
     outcome.afterwards = plan.afterwards;
     List<Piece> behind = backdrop.behind(plan.extents, writing);
-    boolean apart = !plan.interleaved && plan.bytes > 0 && (!writing || !plan.gaps || behind.isEmpty());
+    boolean apart =
+        !plan.interleaved && plan.bytes > 0 && (!writing || !plan.gaps || behind.isEmpty());
     boolean direct = plan.pieces != null;
     if (apart && (aggregation == Choice.DISABLE || (aggregation == Choice.AUTOMATIC && !direct))) {
       return outcome.complain(file.alone(writing, writing ? shareOf(behind, plan) : behind, mine));

@@ -6,14 +6,15 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /// One rank's storage as the data path uses it: transfers run to their end, are counted, and fail
 /// with the file's name and the offset.
 public final class Disk {
-  private final Path path;
   private final Storage storage;
   private final Meter meter;
+  private volatile Path path;
   private volatile long knownSize;
 
   Disk(Path path, Storage storage, Meter meter) {
@@ -24,6 +25,17 @@ public final class Disk {
 
   public Path path() {
     return path;
+  }
+
+  /// Says that the file was renamed.
+  public void movedTo(Path path) {
+    this.path = path;
+    storage.movedTo(path);
+  }
+
+  /// Whether its path now leads to another file.
+  public boolean replaced() {
+    return storage.replaced();
   }
 
   /// Fills `into` unless the file ends first. Returns the number of bytes read.
@@ -99,7 +111,27 @@ public final class Disk {
     }
   }
 
-  public void truncate(long size) throws IOException {
+  /// Cuts the file or lengthens it.
+  public void resize(long size) throws IOException {
+    truncate(size);
+    extend(size);
+  }
+
+  /// Makes the file at least this long, on disk space of its own. Nobody else may be writing.
+  public void preallocate(long size) throws IOException {
+    if (size > 0 && !reserve(0, size)) {
+      // Writing back what is there gives its holes space too.
+      ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(size, 1 << 20));
+      for (long offset = 0; offset < size; offset += chunk.capacity()) {
+        Arrays.fill(chunk.array(), (byte) 0);
+        read(offset, chunk.clear().limit((int) Math.min(chunk.capacity(), size - offset)));
+        write(offset, chunk.rewind());
+      }
+    }
+    extend(size);
+  }
+
+  private void truncate(long size) throws IOException {
     forgetSize();
     try {
       storage.truncate(size);

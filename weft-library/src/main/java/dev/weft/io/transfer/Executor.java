@@ -101,7 +101,8 @@ final class Executor {
     }
   }
 
-  private void writeRound(List<Step> round, int myRealm, List<Footprint> served, Pipeline pipeline) {
+  private void writeRound(
+      List<Step> round, int myRealm, List<Footprint> served, Pipeline pipeline) {
     Crew crew = file.crew();
     List<Piece> backdrop = backdropOf(round);
     boolean serving = !backdrop.isEmpty() || !served.isEmpty();
@@ -126,7 +127,11 @@ final class Executor {
   }
 
   private void readRound(
-      List<Step> round, int myRealm, List<Footprint> served, List<Piece> overlay, Pipeline pipeline) {
+      List<Step> round,
+      int myRealm,
+      List<Footprint> served,
+      List<Piece> overlay,
+      Pipeline pipeline) {
     if (!served.isEmpty()) {
       attempt(Count.IO_TIME, () -> window.load(overlay, served));
     }

@@ -76,19 +76,12 @@ public final class Extents {
   }
 
   public void write(Wire out) {
-    ByteBuffer bytes = out.room(Integer.BYTES + 3 * count * Long.BYTES).putInt(count);
-    for (int i = 0; i < 3 * count; i++) {
-      bytes.putLong(entries[i]);
-    }
+    out.putLongs(entries, 3 * count);
   }
 
   public static Extents read(ByteBuffer in) {
-    int count = in.getInt();
-    long[] entries = new long[3 * count];
-    for (int i = 0; i < entries.length; i++) {
-      entries[i] = in.getLong();
-    }
-    return new Extents(entries, count);
+    long[] entries = Wire.getLongs(in);
+    return new Extents(entries, entries.length / 3);
   }
 
   /// Adds an entry, or widens the last if it has the same key. Returns the new count.

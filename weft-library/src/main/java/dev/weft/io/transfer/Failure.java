@@ -40,7 +40,10 @@ record Failure(int rank, Exception cause) {
               ? file.getClass()
                   .getConstructor(String.class, String.class, String.class)
                   .newInstance(file.getFile(), file.getOtherFile(), text(file.getReason()) + where)
-              : cause.getClass().getConstructor(String.class).newInstance(text(cause.getMessage()) + where);
+              : cause
+                  .getClass()
+                  .getConstructor(String.class)
+                  .newInstance(text(cause.getMessage()) + where);
       copy.initCause(cause);
       return copy;
     } catch (ReflectiveOperationException | IllegalStateException _) {

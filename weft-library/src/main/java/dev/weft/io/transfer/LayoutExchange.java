@@ -39,7 +39,8 @@ final class LayoutExchange {
 
         @Override
         public void write(SortedMap<Integer, Integer> counts, Wire out) {
-          ByteBuffer bytes = out.room(Integer.BYTES * (1 + 2 * counts.size())).putInt(counts.size());
+          ByteBuffer bytes =
+              out.room(Integer.BYTES * (1 + 2 * counts.size())).putInt(counts.size());
           counts.forEach((realm, senders) -> bytes.putInt(realm).putInt(senders));
         }
 

@@ -1,8 +1,11 @@
 package dev.weft.io.transfer;
 
+import dev.weft.io.FileStatistics;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /// What one rank has done to one file. Safe for many threads.
+@SuppressWarnings("EnumOrdinal") // Ordinals index the counters.
 public final class Meter {
   /// Times are in nanoseconds.
   public enum Count {
@@ -25,6 +28,23 @@ public final class Meter {
 
   public long get(Count count) {
     return counts.get(count.ordinal());
+  }
+
+  public FileStatistics statistics() {
+    return new FileStatistics(
+        get(Count.BYTES_READ),
+        get(Count.BYTES_WRITTEN),
+        get(Count.READ_CALLS),
+        get(Count.WRITE_CALLS),
+        get(Count.MESSAGES),
+        get(Count.CONTROL_BYTES),
+        get(Count.DATA_BYTES),
+        get(Count.BUFFER_BYTES),
+        Duration.ofNanos(get(Count.PLAN_TIME)),
+        Duration.ofNanos(get(Count.EXCHANGE_TIME)),
+        Duration.ofNanos(get(Count.COPY_TIME)),
+        Duration.ofNanos(get(Count.IO_TIME)),
+        Duration.ofNanos(get(Count.WAIT_TIME)));
   }
 
   void add(Count count, long amount) {

@@ -65,29 +65,29 @@ public final class Opening implements AutoCloseable {
   }
 
   /// Opens the file on rank 0, runs `first` there, and then opens it on the others.
-  public SharedFile open(Opened first) throws IOException {
-    var meter = agreement.meter();
+  public SharedFile open(Io.Sink<Disk> first) throws IOException {
     agreement.together(
         "open",
         () -> {},
         () -> {
           storage = mode().open(path, true);
-          first.run(new Disk(path, storage, meter));
+          first.accept(new Disk(path, storage, agreement.meter()));
         });
-    agreement.together("open", () -> storage = storage != null ? storage : mode().open(path, false));
-    var disk = new Disk(path, Objects.requireNonNull(storage), meter);
-    var file = new SharedFile(agreement, disk, mode(), Objects.requireNonNull(tuning));
+    return SharedFile.open(
+        agreement,
+        path,
+        mode(),
+        Objects.requireNonNull(tuning),
+        () -> storage = storage != null ? storage : mode().open(path, false));
+  }
+
+  /// Says that `owner` will close the file from now on.
+  public <T> T handOver(T owner) {
     handedOver = true;
-    return file;
+    return owner;
   }
 
-  /// What rank 0 does with the file before the others have it.
-  @FunctionalInterface
-  public interface Opened {
-    void run(Disk disk) throws IOException;
-  }
-
-  /// Releases everything unless [#open] has returned.
+  /// Releases everything, unless it was handed over.
   @Override
   public void close() throws IOException {
     if (!handedOver) {
@@ -125,7 +125,8 @@ public final class Opening implements AutoCloseable {
   }
 
   private List<String> hostOfEachNode() throws IOException {
-    List<byte[]> names = agreement.gather("open", () -> comm.processorName().getBytes(UTF_8), all -> all);
+    List<byte[]> names =
+        agreement.gather("open", () -> comm.processorName().getBytes(UTF_8), all -> all);
     List<String> hosts = new ArrayList<>();
     for (int rank = 0; rank < crew.size(); rank++) {
       if (crew.node(rank) == hosts.size()) {

@@ -61,6 +61,13 @@ public final class Piece extends Footprint {
     return Region.of(bytes, 0, Layout.run(0, bytes.byteSize()));
   }
 
+  /// Refuses memory that a transfer could only fail on, before it has begun.
+  public static void requireUsable(Region memory, boolean writing) {
+    if (!writing && !memory.writable() && memory.size() > 0) {
+      throw new IllegalArgumentException("cannot read into a read-only buffer");
+    }
+  }
+
   /// Whether other threads can use the memory of all these.
   public static boolean reachable(List<Piece> pieces) {
     for (int i = 0; i < pieces.size(); i++) {

@@ -5,11 +5,15 @@ import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Realms;
 import dev.weft.io.storage.FileSystemKind;
 import dev.weft.io.storage.Locks;
+import dev.weft.io.storage.Storage;
 import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +29,30 @@ public final class SharedFile {
   private final Tuning tuning;
   private final boolean mayRewriteHoles;
   private final OverlapCheck overlapCheck;
+  private final AtomicBoolean closing = new AtomicBoolean();
   private volatile Locks locks = Locks.NONE;
   private volatile boolean atomic;
   private @Nullable Realms persistentRealms;
 
-  /// Collective.
-  SharedFile(Agreement agreement, Disk disk, AccessMode mode, Tuning tuning) throws IOException {
+  /// Collective. If any rank cannot open its storage, none keeps its own.
+  static SharedFile open(
+      Agreement agreement, Path path, AccessMode mode, Tuning tuning, Io.Source<Storage> opener)
+      throws IOException {
+    List<Storage> opened = new ArrayList<>(1);
+    try {
+      agreement.together("open", () -> opened.add(opener.get()));
+      var disk = new Disk(path, opened.getFirst(), agreement.meter());
+      return new SharedFile(agreement, disk, mode, tuning);
+    } catch (IOException | RuntimeException e) {
+      for (Storage storage : opened) {
+        storage.close();
+      }
+      throw e;
+    }
+  }
+
+  private SharedFile(Agreement agreement, Disk disk, AccessMode mode, Tuning tuning)
+      throws IOException {
     this.agreement = agreement;
     this.disk = disk;
     this.mode = mode;
@@ -42,8 +64,8 @@ public final class SharedFile {
 
   /// Reads or writes with all ranks. What `pieces` throws on one rank is thrown on all of them.
   ///
-  /// @return for a write, the extents of all ranks' pieces
-  public Extents transferAll(
+  /// @return this rank's pieces
+  public List<Piece> transferAll(
       String operation, boolean writing, Io.Source<List<Piece>> pieces, Backdrop backdrop)
       throws IOException {
     var call = new Collective(this, writing, backdrop);
@@ -65,7 +87,8 @@ public final class SharedFile {
   /// Collective. In atomic mode each access holds a lock from its first byte to its last.
   public void setAtomic(boolean wanted) throws IOException {
     if (wanted && mode.writable() && !findLocks()) {
-      throw new IOException(disk.path() + ": atomic mode needs locks, and this file system has none");
+      throw new IOException(
+          disk.path() + ": atomic mode needs locks, and this file system has none");
     }
     atomic = wanted;
   }
@@ -96,6 +119,43 @@ public final class SharedFile {
 
   public AccessMode mode() {
     return mode;
+  }
+
+  /// Collective. Returns when all that any rank has written is on the disk.
+  public void syncAll() throws IOException {
+    boolean shared = crew().sharesMemory();
+    Io.Action sync = mode.writable() ? disk::sync : () -> {};
+    agreement.together("syncAll", shared ? () -> {} : sync, shared ? sync : () -> {});
+    disk.forgetSize();
+  }
+
+  /// Collective. Opens another file for the same ranks in the same mode. Only one of the two may be
+  /// closed; the other is left with [#abandon].
+  public SharedFile another(Path path) throws IOException {
+    return open(agreement, path, mode, tuning, () -> mode.open(path, false));
+  }
+
+  /// Lets go of the file, but not of the ranks.
+  public void abandon() throws IOException {
+    disk.storage().close();
+  }
+
+  public void requireOpen() {
+    if (closing.get()) {
+      throw new IllegalStateException(disk.path() + " is closed");
+    }
+  }
+
+  public void requireAccess(boolean writing) {
+    if (writing ? !mode.writable() : !mode.readable()) {
+      throw new IllegalStateException(
+          "%s was opened without %s".formatted(disk.path(), writing ? "WRITE" : "READ"));
+    }
+  }
+
+  /// Makes [#requireOpen] fail from now on. Returns false if it did so already.
+  public boolean beginClosing() {
+    return !closing.getAndSet(true);
   }
 
   /// Local; waits for no other rank.
@@ -175,7 +235,7 @@ public final class SharedFile {
 
   /// Collective. Takes the system's locks if every rank has them, else a lock among threads.
   private boolean findLocks() throws IOException {
-    if (locks != Locks.NONE) {
+    if (!locks.equals(Locks.NONE)) {
       return true;
     }
     Locks system = disk.storage().locks();
@@ -189,6 +249,6 @@ public final class SharedFile {
     } else if (crew().sharesMemory()) {
       locks = crew().convene("finding locks", true, _ -> Locks.amongThreads());
     }
-    return locks != Locks.NONE;
+    return !locks.equals(Locks.NONE);
   }
 }

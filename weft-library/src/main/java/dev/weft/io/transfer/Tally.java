@@ -121,7 +121,7 @@ final class Tally {
           if (pieces != null && tally.bytes > 0) {
             out.putFootprints(pieces);
             ByteBuffer data = out.room((int) tally.bytes);
-            Region message = Piece.packed(MemorySegment.ofArray(data.array()));
+            Region message = Piece.packed(MemorySegment.ofArray(out.array()));
             for (Piece piece : pieces) {
               piece.encode(Mover.forThisThread(), message, data.position());
               data.position(data.position() + (int) piece.bytes());

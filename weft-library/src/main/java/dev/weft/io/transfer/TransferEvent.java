@@ -57,8 +57,7 @@ final class TransferEvent extends Event {
   long waiting;
 
   /// Runs a transfer, and records what it added to the file's meter.
-  static <T> T record(SharedFile file, String operation, Io.Source<T> transfer)
-      throws IOException {
+  static <T> T record(SharedFile file, String operation, Io.Source<T> transfer) throws IOException {
     var event = new TransferEvent();
     event.add(file.meter(), -1);
     event.begin();

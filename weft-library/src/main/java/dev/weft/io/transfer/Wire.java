@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /// A message as it is being written, and the forms that several kinds of message share.
 public final class Wire {
@@ -48,10 +47,26 @@ public final class Wire {
     return bytes;
   }
 
+  /// Writes the first `count` values.
+  public void putLongs(long[] values, int count) {
+    room(Integer.BYTES + count * Long.BYTES).putInt(count);
+    for (int i = 0; i < count; i++) {
+      buffer.putLong(values[i]);
+    }
+  }
+
+  public static long[] getLongs(ByteBuffer in) {
+    long[] values = new long[in.getInt()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = in.getLong();
+    }
+    return values;
+  }
+
   /// Writes each layout once, however many footprints share it.
   public void putFootprints(List<? extends Footprint> footprints) {
     room(Integer.BYTES).putInt(footprints.size());
-    Map<Layout, Integer> numbers = new IdentityHashMap<>(1);
+    var numbers = new IdentityHashMap<Layout, Integer>(1);
     for (Footprint footprint : footprints) {
       Layout layout = footprint.layout();
       int next = numbers.size();

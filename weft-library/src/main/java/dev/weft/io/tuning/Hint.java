@@ -99,7 +99,8 @@ public enum Hint {
       case COUNT -> inRange(value, number(value, word), 1, Integer.MAX_VALUE);
       case COUNT_OR_ALL -> inRange(value, number(value, word), -1, Integer.MAX_VALUE);
       case PERCENT -> inRange(value, number(value, word), 0, 100);
-      case SWITCH -> word.equals("auto") ? AUTOMATIC : oneOf(value, word, ENABLE, DISABLE, AUTOMATIC);
+      case SWITCH ->
+          word.equals("auto") ? AUTOMATIC : oneOf(value, word, ENABLE, DISABLE, AUTOMATIC);
       case BOOLEAN -> oneOf(value, word, "true", "false");
       case HOSTS -> {
         if (HostQuota.parse(value) == null) {

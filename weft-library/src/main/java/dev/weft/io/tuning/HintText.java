@@ -34,7 +34,8 @@ public final class HintText {
       if (equals >= 0) {
         put(hints, item.substring(0, equals).strip(), item.substring(equals + 1).strip());
       } else if (!item.isBlank()) {
-        throw new IllegalArgumentException("hint %s: write it as key=value".formatted(item.strip()));
+        throw new IllegalArgumentException(
+            "hint %s: write it as key=value".formatted(item.strip()));
       }
     }
     return hints;

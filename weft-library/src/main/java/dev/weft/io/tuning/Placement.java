@@ -31,7 +31,8 @@ public record Placement(int ranks, IntUnaryOperator node, List<String> hosts, bo
     if (Hint.CB_CONFIG_LIST.isSet(hints)) {
       applyList(hints, quota);
     } else {
-      int usual = threads ? Runtime.getRuntime().availableProcessors() : localDisk ? LOCAL_PROCESSES : 1;
+      int usual =
+          threads ? Runtime.getRuntime().availableProcessors() : localDisk ? LOCAL_PROCESSES : 1;
       long each = Hint.CB_NODES.isSet(hints) ? Math.ceilDiv(wanted, nodes) : usual;
       Arrays.fill(quota, (int) Hint.NC_NUM_AGGRS_PER_NODE.positive(hints, each));
     }

@@ -21,7 +21,9 @@ public final class Tuning {
     AUTOMATIC;
 
     static Choice of(Hint hint, Map<String, String> hints, Choice otherwise) {
-      return hint.is(hints, Hint.ENABLE) ? ENABLE : hint.is(hints, Hint.DISABLE) ? DISABLE : otherwise;
+      return hint.is(hints, Hint.ENABLE)
+          ? ENABLE
+          : hint.is(hints, Hint.DISABLE) ? DISABLE : otherwise;
     }
 
     String word() {
@@ -73,7 +75,8 @@ public final class Tuning {
     writeWindow = Hint.IND_WR_BUFFER_SIZE.number(hints, usual);
     persistent = Hint.ROMIO_CB_PFR.is(hints, ENABLE);
     boolean always = persistent || Hint.ROMIO_NO_INDEP_RW.is(hints, "true");
-    collectiveReads = always ? Choice.ENABLE : Choice.of(Hint.ROMIO_CB_READ, hints, Choice.AUTOMATIC);
+    collectiveReads =
+        always ? Choice.ENABLE : Choice.of(Hint.ROMIO_CB_READ, hints, Choice.AUTOMATIC);
     collectiveWrites =
         always ? Choice.ENABLE : Choice.of(Hint.ROMIO_CB_WRITE, hints, Choice.AUTOMATIC);
     readSieving = Choice.of(Hint.ROMIO_DS_READ, hints, Choice.AUTOMATIC);
@@ -153,7 +156,8 @@ public final class Tuning {
 
   /// Whether holes are bridged by reading and writing back, for which every write needs a lock.
   public boolean rewritesHoles() {
-    return writeSieving == Choice.ENABLE || (writeSieving == Choice.AUTOMATIC && !fileSystem.local());
+    return writeSieving == Choice.ENABLE
+        || (writeSieving == Choice.AUTOMATIC && !fileSystem.local());
   }
 
   /// Whether data travels between ranks as messages.
@@ -202,7 +206,8 @@ public final class Tuning {
     }
     long size = Math.ceilDiv(type == 0 ? high - low : Math.max(fileSize, high), count);
     return persistent
-        ? Realms.repeating(count, 0, Math.max(size, Math.min(window, LEAST_PERSISTENT_REALM)), alignment)
+        ? Realms.repeating(
+            count, 0, Math.max(size, Math.min(window, LEAST_PERSISTENT_REALM)), alignment)
         : Realms.repeating(count, type == 0 ? low : 0, size, alignment);
   }
 

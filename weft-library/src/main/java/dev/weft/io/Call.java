@@ -1,0 +1,44 @@
+package dev.weft.io;
+
+import dev.weft.datatype.Buf;
+import dev.weft.datatype.copy.Region;
+import dev.weft.io.plan.Footprint;
+import dev.weft.io.transfer.Backdrop;
+import dev.weft.io.transfer.Io;
+import dev.weft.io.transfer.Piece;
+import dev.weft.io.transfer.SharedFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+
+/// A read or write of one buffer, through the view that was set when it was called. Its transfers
+/// return the bytes that they moved.
+record Call(String operation, boolean writing, Buf buffer, View view) {
+  /// Returns the number of elements that the call asks for, if it is legal.
+  long check(SharedFile file, boolean inBackground) {
+    file.requireAccess(writing);
+    Region memory = Region.of(Objects.requireNonNull(buffer, "the buffer is null"));
+    Piece.requireUsable(memory, writing);
+    if (inBackground && !memory.reachableFromAnyThread()) {
+      throw new IllegalArgumentException(
+          operation + " runs on another thread, which cannot use the memory of a confined arena");
+    }
+    return view.elementsIn(buffer);
+  }
+
+  long alone(SharedFile file, long position) throws IOException {
+    List<Piece> pieces = pieces(file, position);
+    file.transfer(operation, writing, pieces, List.of());
+    return Footprint.bytes(pieces);
+  }
+
+  /// What `position` throws on one rank is thrown on all.
+  long all(SharedFile file, Io.Source<Long> position) throws IOException {
+    return Footprint.bytes(
+        file.transferAll(operation, writing, () -> pieces(file, position.get()), Backdrop.NONE));
+  }
+
+  private List<Piece> pieces(SharedFile file, long position) throws IOException {
+    return view.pieces(writing, position, Region.of(buffer), view.conversion(buffer), file.disk());
+  }
+}

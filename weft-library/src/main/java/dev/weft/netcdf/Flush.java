@@ -1,0 +1,165 @@
+package dev.weft.netcdf;
+
+import dev.weft.io.transfer.Agreement;
+import dev.weft.io.transfer.Ballot;
+import dev.weft.io.transfer.Piece;
+import dev.weft.netcdf.BatchRequest.State;
+import dev.weft.netcdf.BatchRequest.Wish;
+import dev.weft.netcdf.store.Dataset;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One rank's part in flushing a batch.
+///
+/// All writes go in one pass, and all reads in the next. Only a write that would change what an
+/// earlier read sees starts another such stage.
+final class Flush {
+  // What the ranks agree on first: each is the greatest of any rank.
+  private static final int WRITE_STAGES = 0;
+  private static final int READ_STAGES = 1;
+  private static final int RECORDS = 2;
+  private static final int RECORDS_READ = 3;
+
+  private final NcFile file;
+  private final Dataset dataset;
+  private final boolean collective;
+  private final List<Access> accesses = new ArrayList<>();
+  private final List<List<Piece>> writes = new ArrayList<>();
+  private final List<List<Piece>> reads = new ArrayList<>();
+  private final Map<Variable, Stage> stages = new HashMap<>();
+  private List<BatchRequest> requests = List.of();
+  private @Nullable NcRangeException outOfRange;
+
+  /// The stage that a variable has reached, and the part of the file that is read in it.
+  private static final class Stage {
+    int number;
+    long low = Long.MAX_VALUE;
+    long high;
+  }
+
+  Flush(NcFile file, boolean collective) {
+    this.file = file;
+    dataset = file.openDataset();
+    this.collective = collective && dataset.file().crew().size() > 1;
+  }
+
+  void run(Supplier<List<BatchRequest>> chosen) throws IOException {
+    try {
+      long[] agreed = agree(chosen);
+      for (int stage = 0; stage < Math.max(agreed[WRITE_STAGES], agreed[READ_STAGES]); stage++) {
+        if (stage < agreed[WRITE_STAGES]) {
+          pass(true, inStage(writes, stage));
+        }
+        if (stage < agreed[READ_STAGES]) {
+          pass(false, inStage(reads, stage));
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      requests.forEach(request -> request.finish(State.FAILED, e));
+      throw e;
+    }
+    for (int i = 0; i < requests.size(); i++) {
+      Access access = accesses.get(i);
+      if (access.wasOutOfRange()) {
+        requests.get(i).finish(State.OUT_OF_RANGE, access.outOfRange());
+      } else {
+        requests.get(i).finish(State.DONE, null);
+      }
+    }
+    if (outOfRange != null) {
+      throw outOfRange;
+    }
+  }
+
+  /// Finds every illegal request, on any rank, before anything moves.
+  private long[] agree(Supplier<List<BatchRequest>> chosen) throws IOException {
+    if (!collective) {
+      long[] mine = plan(chosen.get());
+      checkEach(mine[RECORDS]);
+      return mine;
+    }
+    Agreement agreement = dataset.file().agreement();
+    long[] agreed = agreement.agree("flushAll", () -> plan(chosen.get()), Ballot.MAX, all -> all);
+    if (agreed[RECORDS_READ] > agreed[RECORDS]) {
+      agreement.together("flushAll", () -> checkEach(agreed[RECORDS]));
+    }
+    return agreed;
+  }
+
+  private long[] plan(List<BatchRequest> chosen) {
+    requests = chosen;
+    long records = dataset.records();
+    long recordsRead = 0;
+    for (BatchRequest request : requests) {
+      Wish wish = request.wish();
+      try {
+        if (wish.variable().file() != file) {
+          throw new IllegalArgumentException(wish.variable() + " is not of " + file.path());
+        }
+        var access =
+            new Access(wish.variable(), wish.writing(), wish.selection(), wish.buffer(), records);
+        if (wish.writing()) {
+          access.requireRecords(records);
+          records = Math.max(records, access.endRecord());
+        } else {
+          recordsRead = Math.max(recordsRead, access.endRecord());
+        }
+        accesses.add(access);
+        schedule(wish, access);
+      } catch (RuntimeException e) {
+        request.finish(State.FAILED, e);
+        throw e;
+      }
+    }
+    return new long[] {writes.size(), reads.size(), records, recordsRead};
+  }
+
+  private void schedule(Wish wish, Access access) {
+    boolean mixed = dataset.file().mode().writable() && !(wish.writing() && reads.isEmpty());
+    Stage stage = mixed ? stages.computeIfAbsent(wish.variable(), _ -> new Stage()) : null;
+    if (stage != null && !wish.writing()) {
+      stage.low = Math.min(stage.low, access.low());
+      stage.high = Math.max(stage.high, access.high());
+    } else if (stage != null && access.low() < stage.high && stage.low < access.high()) {
+      stage.number++;
+      stage.low = Long.MAX_VALUE;
+      stage.high = 0;
+    }
+    access.addPieces(inStage(wish.writing() ? writes : reads, stage == null ? 0 : stage.number));
+  }
+
+  private void checkEach(long records) {
+    for (int i = 0; i < accesses.size(); i++) {
+      try {
+        accesses.get(i).requireRecords(records);
+      } catch (RuntimeException e) {
+        requests.get(i).finish(State.FAILED, e);
+        throw e;
+      }
+    }
+  }
+
+  private void pass(boolean writing, List<Piece> pieces) throws IOException {
+    try {
+      if (collective) {
+        dataset.transferAll("flushAll", writing, () -> pieces);
+      } else {
+        dataset.transfer("flush", writing, pieces);
+      }
+    } catch (NcRangeException e) {
+      outOfRange = outOfRange == null ? e : outOfRange;
+    }
+  }
+
+  private static List<Piece> inStage(List<List<Piece>> passes, int stage) {
+    while (passes.size() <= stage) {
+      passes.add(new ArrayList<>());
+    }
+    return passes.get(stage);
+  }
+}

@@ -1,0 +1,240 @@
+package dev.weft.netcdf.store;
+
+import dev.weft.io.transfer.Backdrop;
+import dev.weft.io.transfer.Disk;
+import dev.weft.io.transfer.Extents;
+import dev.weft.io.transfer.Piece;
+import dev.weft.netcdf.format.Header;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Which parts of each variable hold data or fill values, and so which are still to be filled.
+///
+/// All ranks keep the same ledger, from the extents that collective writes agree on anyway. A write
+/// fills the gaps within its own extents while it is in the window, so most bytes are written once.
+/// The record count on disk covers only records with no gap left.
+final class FillLedger implements Backdrop {
+  private final Header header;
+  private final Disk disk;
+  private final List<Slot> slots;
+  private final List<Slot> recordSlots;
+  private final Ranges[] touched;
+  private final boolean allFilled;
+  private long records;
+
+  /// The leading records that have no gaps, and the record slots known to have more than that.
+  private long complete;
+
+  private int slotsAhead;
+  private long published;
+  private boolean fixedSettled;
+
+  /// False until the first write to a file that existed: if it was cut short, it stays so.
+  private boolean active;
+
+  /// Whether every write leaves no gap anywhere, as independent writers need.
+  private boolean eager;
+
+  private FillLedger(Header header, List<Slot> slots, Disk disk) {
+    this.header = header;
+    this.slots = slots;
+    this.disk = disk;
+    recordSlots = slots.stream().filter(slot -> slot.variable().isRecord()).toList();
+    allFilled = slots.stream().allMatch(slot -> slot.variable().filled());
+    touched = new Ranges[slots.size()];
+    records = header.recordCount();
+    published = records;
+  }
+
+  /// For a file whose first `length` bytes are written; 0 for one that was just created.
+  static FillLedger of(Header header, List<Slot> slots, Disk disk, long length) {
+    var ledger = new FillLedger(header, slots, disk);
+    for (Slot slot : slots) {
+      long present = Math.min(slot.positionAt(length), slot.size(ledger.records));
+      ledger.touched[slot.index()] = new Ranges();
+      ledger.touched[slot.index()].add(0, present - present % slot.variable().type().size());
+    }
+    ledger.active = length == 0;
+    return ledger;
+  }
+
+  synchronized long records() {
+    return records;
+  }
+
+  synchronized boolean active() {
+    return active;
+  }
+
+  synchronized void setEager(boolean eager) {
+    this.eager = eager;
+  }
+
+  synchronized boolean eager() {
+    return eager;
+  }
+
+  @Override
+  public synchronized List<Piece> behind(Extents extents, boolean writing) {
+    List<Piece> fills = new ArrayList<>(1);
+    if (writing) {
+      visit(extents, (slot, from, to) -> addFills(slot, from, to, fills));
+    } else if (active) {
+      visitAsIs(extents, (slot, from, to) -> addGaps(slot, from, to, fills));
+    }
+    return fills;
+  }
+
+  @Override
+  public synchronized void written(Extents extents) {
+    long reached = Math.max(records, endRecord(extents));
+    visit(extents, this::touch);
+    fixedSettled |= reached > records;
+    active |= extents.count() > 0;
+    records = reached;
+  }
+
+  @Override
+  public synchronized void publish() throws IOException {
+    long count = completeRecords();
+    if (count > published && !allFilled) {
+      disk.extend(header.fileLength(count));
+    }
+    if (count > published) {
+      disk.write(Header.RECORD_COUNT_OFFSET, ByteBuffer.wrap(header.encodeRecordCount(count)));
+      published = count;
+    }
+  }
+
+  /// The backdrop of a write with no data, which leaves no gap in a file of `wanted` records.
+  synchronized Backdrop settling(long wanted) {
+    return new Settling(Math.max(records, wanted));
+  }
+
+  /// Whether these extents have no gaps, so that a rank may write there without telling the others.
+  synchronized boolean settled(Extents extents) {
+    List<Piece> gaps = new ArrayList<>(0);
+    visitAsIs(extents, (slot, from, to) -> addGaps(slot, from, to, gaps));
+    return gaps.isEmpty();
+  }
+
+  /// Visits what a write with these extents leaves without gaps.
+  private void visit(Extents extents, Visitor visitor) {
+    long end = endRecord(extents);
+    if (eager && end > records) {
+      visitAll(slots, end, visitor);
+      return;
+    }
+    long firstRecord = end;
+    for (int i = 0; i < extents.count(); i++) {
+      Slot slot = slots.get(extents.key(i));
+      long from = slot.positionAt(extents.low(i));
+      if (slot.variable().isRecord()) {
+        firstRecord = Math.min(firstRecord, from / slot.bytes());
+      } else if (end > records && !fixedSettled) {
+        continue; // it is about to be visited as a whole
+      }
+      long to = slot.padded(slot.positionAt(extents.high(i)));
+      visitor.visit(slot, touched[slot.index()].startFor(from), to);
+    }
+    if (end > records && (!fixedSettled || completeRecords() < firstRecord)) {
+      visitAll(fixedSettled ? recordSlots : slots, firstRecord, visitor);
+    }
+  }
+
+  private void visitAsIs(Extents extents, Visitor visitor) {
+    for (int i = 0; i < extents.count(); i++) {
+      Slot slot = slots.get(extents.key(i));
+      visitor.visit(slot, slot.positionAt(extents.low(i)), slot.positionAt(extents.high(i)));
+    }
+  }
+
+  private static void visitAll(List<Slot> slots, long records, Visitor visitor) {
+    for (Slot slot : slots) {
+      visitor.visit(slot, 0, slot.size(records));
+    }
+  }
+
+  private long endRecord(Extents extents) {
+    long high = 0;
+    for (int i = 0; i < extents.count(); i++) {
+      if (slots.get(extents.key(i)).variable().isRecord()) {
+        high = Math.max(high, extents.high(i));
+      }
+    }
+    return high == 0 ? 0 : Math.ceilDiv(high - header.recordStart(), header.recordSize());
+  }
+
+  /// Looks at each slot once for each time that the answer grows.
+  private long completeRecords() {
+    while (slotsAhead < recordSlots.size()
+        && wholeRecords(recordSlots.get(slotsAhead)) > complete) {
+      slotsAhead++;
+    }
+    if (slotsAhead == recordSlots.size()) {
+      complete = records;
+      for (Slot slot : recordSlots) {
+        complete = Math.min(complete, wholeRecords(slot));
+      }
+      slotsAhead = 0;
+    }
+    return complete;
+  }
+
+  private long wholeRecords(Slot slot) {
+    return touched[slot.index()].prefix() / slot.bytes();
+  }
+
+  private void touch(Slot slot, long from, long to) {
+    touched[slot.index()].add(from, to);
+  }
+
+  private void addFills(Slot slot, long from, long to, List<Piece> fills) {
+    if (slot.variable().filled()) {
+      addGaps(slot, from, to, fills);
+    }
+  }
+
+  private void addGaps(Slot slot, long from, long to, List<Piece> fills) {
+    touched[slot.index()].gaps(from, to, (start, end) -> fills.add(slot.fill(start, end)));
+  }
+
+  private interface Visitor {
+    void visit(Slot slot, long from, long to);
+  }
+
+  private final class Settling implements Backdrop {
+    private final long total;
+
+    Settling(long total) {
+      this.total = total;
+    }
+
+    @Override
+    public List<Piece> behind(Extents none, boolean writing) {
+      List<Piece> fills = new ArrayList<>();
+      synchronized (FillLedger.this) {
+        visitAll(slots, total, (slot, from, to) -> addFills(slot, from, to, fills));
+      }
+      return fills;
+    }
+
+    @Override
+    public void written(Extents none) {
+      synchronized (FillLedger.this) {
+        visitAll(slots, total, FillLedger.this::touch);
+        records = total;
+        fixedSettled = true;
+        active = true;
+      }
+    }
+
+    @Override
+    public void publish() throws IOException {
+      disk.extend(header.fileLength(total));
+      FillLedger.this.publish();
+    }
+  }
+}

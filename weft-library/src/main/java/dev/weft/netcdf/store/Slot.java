@@ -1,0 +1,91 @@
+package dev.weft.netcdf.store;
+
+import dev.weft.datatype.copy.Conversion;
+import dev.weft.datatype.copy.Region;
+import dev.weft.datatype.layout.Layout;
+import dev.weft.io.transfer.Piece;
+import dev.weft.netcdf.NcVariable;
+import dev.weft.netcdf.format.Header;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+
+/// Where one variable lies in a file. A *position* counts its bytes from record to record, with
+/// their padding; a fixed variable is like a single record. Immutable.
+public final class Slot {
+  private final NcVariable variable;
+  private final int index;
+  private final long begin;
+  private final long dataBytes;
+  private final long bytes;
+  private final long stride;
+
+  Slot(Header header, int index) {
+    this.index = index;
+    variable = header.schema().variables().get(index);
+    begin = header.begin(index);
+    dataBytes = header.dataBytes(index);
+    bytes = header.slotBytes(index);
+    stride = variable.isRecord() ? header.recordSize() : bytes;
+  }
+
+  public NcVariable variable() {
+    return variable;
+  }
+
+  /// The variable's place in the schema, and the key of its pieces.
+  public int index() {
+    return index;
+  }
+
+  public long begin() {
+    return begin;
+  }
+
+  /// The bytes of one record, with padding.
+  long bytes() {
+    return bytes;
+  }
+
+  /// How many positions there are in a file of that many records.
+  long size(long records) {
+    return variable.isRecord() ? records * bytes : bytes;
+  }
+
+  /// How many positions lie below a file offset.
+  long positionAt(long offset) {
+    long distance = Math.max(0, offset - begin);
+    if (!variable.isRecord() || distance <= bytes) {
+      return Math.min(distance, bytes);
+    }
+    long record = distance / stride;
+    return record * bytes + Math.min(distance - record * stride, bytes);
+  }
+
+  /// Moves a position that ends a record's data past the padding.
+  long padded(long position) {
+    return dataBytes < bytes && position % bytes == dataBytes
+        ? position + bytes - dataBytes
+        : position;
+  }
+
+  /// The data of that many records, without padding, counted from [#begin].
+  Layout data(long records) {
+    return Layout.run(0, dataBytes).repeat(variable.isRecord() ? records : 1, stride);
+  }
+
+  /// The fill value, or zeros for a variable that has none, over the positions `[from, to)`.
+  Piece fill(long from, long to) {
+    long first = from / bytes;
+    long skipped = first * bytes;
+    Layout records = Layout.run(0, bytes).repeat(Math.ceilDiv(to - skipped, bytes), stride);
+    int width = variable.type().size();
+    long bits = variable.filled() ? variable.fillBits() : 0;
+    byte[] value =
+        ByteBuffer.allocate(Long.BYTES).putLong(bits << (Long.SIZE - Byte.SIZE * width)).array();
+    Layout repeated = Layout.run(0, width).repeat(Math.ceilDiv(to - skipped, width), 0);
+    Region memory = Region.of(MemorySegment.ofArray(value), 0, repeated);
+    long base = begin + first * stride;
+    return new Piece(
+        records, base, from - skipped, to - skipped, memory, from - skipped, Conversion.NONE, null);
+  }
+}
