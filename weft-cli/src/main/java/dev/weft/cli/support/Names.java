@@ -1,5 +1,7 @@
 package dev.weft.cli.support;
 
+import dev.weft.netcdf.NcFile;
+import dev.weft.netcdf.Variable;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -10,6 +12,18 @@ public final class Names {
   private static final int MOST_LISTED = 8;
 
   private Names() {}
+
+  /// The variable of `file` that the user called `name`.
+  ///
+  /// @throws IllegalArgumentException if there is none
+  public static Variable variable(NcFile file, String name) {
+    Optional<Variable> variable = file.findVariable(name);
+    if (variable.isEmpty()) {
+      var known = file.variables().stream().map(Variable::name).toList();
+      throw new IllegalArgumentException(file.path() + ": " + unknown("variable", name, known));
+    }
+    return variable.get();
+  }
 
   /// The message for a `name` that is not among `known`, such as `no variable 'tmep'; did you mean
   /// 'temp'?`.
