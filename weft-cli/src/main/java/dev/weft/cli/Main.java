@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.cli.bench.BenchCommand;
 import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
@@ -30,6 +31,7 @@ public final class Main {
   private static Map<String, Class<?>> subcommands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand.class);
+    commands.put("bench", BenchCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
   }
