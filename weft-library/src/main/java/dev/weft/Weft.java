@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.comm.Comm;
+import dev.weft.comm.mpi.MpiJob;
 import dev.weft.comm.threads.ThreadJob;
 import java.util.Objects;
 
@@ -29,7 +30,9 @@ public final class Weft {
   /// On threads it ends as [#run(int, Body)] does.
   public static void run(Body body) {
     Objects.requireNonNull(body, "body");
-    run(defaultRanks(), body);
+    if (!MpiJob.runIfLaunched(body)) {
+      run(defaultRanks(), body);
+    }
   }
 
   /// Runs `ranks` threads, even under an MPI launcher, and returns when all have finished.

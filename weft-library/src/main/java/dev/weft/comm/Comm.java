@@ -218,7 +218,7 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
         self.attributes().clear();
         world.attributes().clear();
         engine.rank().leaks().settle();
-        engine.quiesce();
+
         self.lifetime.end();
         world.lifetime.end();
       } finally {

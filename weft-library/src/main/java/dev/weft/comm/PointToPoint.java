@@ -22,15 +22,17 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
   /// The null rank. A send to it or a receive from it does nothing, at once.
   public static final int PROC_NULL = -2;
 
-  /// The largest tag, on every engine.
-  public static final int MAX_TAG = Channel.MAX_TAG;
-
   final Context context;
   private final Postman postman;
 
   PointToPoint(Context context, int firstPeer, int peers) {
     this.context = context;
     this.postman = new Postman(context, firstPeer, peers);
+  }
+
+  /// The largest tag. It depends on the engine, and is at least 32767.
+  public final int maxTag() {
+    return postman.maxTag();
   }
 
   /// Sends, and returns when the buffer may be reused. That may be only once the receive has begun,

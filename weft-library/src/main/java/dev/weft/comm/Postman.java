@@ -85,10 +85,13 @@ record Postman(Context context, int firstPeer, int peers) {
       throw context.error(
           ErrorClass.RANK, "there is no rank %d among %d ranks".formatted(to, peers));
     }
-    if (tag < 0 || tag > Comm.MAX_TAG) {
-      throw context.error(
-          ErrorClass.TAG, "tag %d is not from 0 to %d".formatted(tag, Comm.MAX_TAG));
+    if (tag < 0 || tag > maxTag()) {
+      throw context.error(ErrorClass.TAG, "tag %d is not from 0 to %d".formatted(tag, maxTag()));
     }
+  }
+
+  int maxTag() {
+    return Math.min(context.channel.maxTag(), Channel.STAMPED - 1);
   }
 
   void checkReceive(int from, int tag) {

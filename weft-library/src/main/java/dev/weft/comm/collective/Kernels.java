@@ -29,7 +29,9 @@ public final class Kernels {
       }
       double a = Kernels.real(one, at, bytes);
       double b = Kernels.real(other, at, bytes);
-      return a < b ? -1 : a > b ? 1 : nan * Integer.signum(Boolean.compare(Double.isNaN(a), Double.isNaN(b)));
+      return a < b
+          ? -1
+          : a > b ? 1 : nan * Integer.signum(Boolean.compare(Double.isNaN(a), Double.isNaN(b)));
     }
   }
 

@@ -1,7 +1,11 @@
 package dev.weft.comm.collective;
 
-/// What ranks must agree on in a collective call, packed into a tag that is above any program's.
-/// From the lowest bit: the kind, the operator, the root and the end of the call's number.
+import dev.weft.comm.engine.Channel;
+import org.jspecify.annotations.Nullable;
+
+/// What ranks must agree on in a collective call, packed into a tag. From the lowest bit: the kind,
+/// the operator, the root and the end of the call's number. A channel with fewer tags drops the
+/// highest bits.
 @SuppressWarnings("EnumOrdinal") // Stamps never leave the job.
 final class Stamp {
   private static final int KIND_BITS = 4;
@@ -10,33 +14,33 @@ final class Stamp {
   private static final int NUMBER_BITS = 10;
   private static final int ROOT_SHIFT = KIND_BITS + OPERATOR_BITS;
   private static final int NUMBER_SHIFT = ROOT_SHIFT + ROOT_BITS;
-  private static final int MARK = 1 << (NUMBER_SHIFT + NUMBER_BITS);
+  private static final Kind[] KINDS = Kind.values();
+  private static final Builtin[] OPERATORS = Builtin.values();
 
   private Stamp() {}
 
-  static int of(Call call, int number) {
+  static int of(Call call, int number, int maxTag) {
     int operator = call.operator() == null ? 0 : call.operator().ordinal() + 1;
-    return MARK
-        | field(number, 0, NUMBER_BITS) << NUMBER_SHIFT
-        | field(call.root(), 0, ROOT_BITS) << ROOT_SHIFT
-        | operator << KIND_BITS
-        | call.kind().ordinal();
-  }
-
-  /// The kind alone, for channels with few tags.
-  static int shortened(int stamp) {
-    return field(stamp, 0, KIND_BITS);
+    int whole =
+        Channel.STAMPED
+            | field(number, 0, NUMBER_BITS) << NUMBER_SHIFT
+            | field(call.root(), 0, ROOT_BITS) << ROOT_SHIFT
+            | operator << KIND_BITS
+            | call.kind().ordinal();
+    return whole & (int) (Long.highestOneBit(maxTag + 1L) - 1);
   }
 
   /// Such as "reduce(SUM, root 2)".
   static String describe(int stamp) {
-    return describe(stamp, field(stamp, ROOT_SHIFT, ROOT_BITS));
+    int operator = field(stamp, KIND_BITS, OPERATOR_BITS);
+    return describe(
+        KINDS[field(stamp, 0, KIND_BITS)],
+        operator == 0 ? null : OPERATORS[operator - 1],
+        field(stamp, ROOT_SHIFT, ROOT_BITS));
   }
 
-  static String describe(int stamp, int root) {
-    Kind kind = Kind.values()[shortened(stamp)];
-    int operator = field(stamp, KIND_BITS, OPERATOR_BITS);
-    String name = operator == 0 ? "" : Builtin.values()[operator - 1].name();
+  static String describe(Kind kind, @Nullable Builtin operator, int root) {
+    String name = operator == null ? "" : operator.name();
     String place = kind.rooted() ? "root " + root : "";
     return kind + "(" + name + (name.isEmpty() || place.isEmpty() ? "" : ", ") + place + ")";
   }

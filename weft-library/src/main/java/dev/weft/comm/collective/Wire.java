@@ -13,13 +13,14 @@ import dev.weft.comm.engine.Transfer;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.copy.Region;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The private channel on which a communicator's collectives run, one at a time.
 ///
-/// Between threads each message carries a [Stamp] as its tag, so ranks that disagree on a call are
-/// found at no cost. Lengths are compared on every engine. A block of no bytes is sent like any
-/// other, so both sides agree on the number of messages however they say "nothing".
+/// Each message carries a [Stamp] as its tag, so ranks that disagree on a call are found at no
+/// cost. So are lengths. A block of no bytes is sent like any other, so both sides agree on the
+/// number of messages however they say "nothing".
 public final class Wire {
   private static final int CHECK_TAG = Channel.FORKED_TAGS - 1;
 
@@ -32,7 +33,7 @@ public final class Wire {
   private final boolean stamped;
   private int calls;
   private int stamp;
-  private int root;
+  private @Nullable Call current;
   private @Nullable Scratch smallWork;
 
   public Wire(Channel channel, Rank owner) {
@@ -40,12 +41,12 @@ public final class Wire {
     this.owner = owner;
     rank = channel.rank();
     size = channel.size();
-    stamped = channel.sharesMemory();
+    stamped = channel.maxTag() >= Channel.FORKED_TAGS;
   }
 
   public void run(Call call) {
-    stamp = Stamp.of(call, calls++);
-    root = call.root();
+    stamp = Stamp.of(call, calls++, channel.maxTag());
+    current = call;
     if (owner.checking()) {
       compareWithNeighbour(call.sample());
     }
@@ -81,11 +82,11 @@ public final class Wire {
   }
 
   Transfer startSend(Region data, int to) {
-    return channel.startSend(data, to, stamped ? stamp : Stamp.shortened(stamp), false);
+    return channel.startSend(data, to, stamp, false);
   }
 
   Transfer startReceive(Region room, int from) {
-    return channel.startReceive(room, from, stamped ? Channel.ANY : Stamp.shortened(stamp));
+    return channel.startReceive(room, from, stamped ? Channel.ANY : stamp);
   }
 
   /// Waits for a receive and checks that it got the message that this call expects.
@@ -144,7 +145,8 @@ public final class Wire {
   }
 
   private String name() {
-    return Stamp.describe(stamp, root);
+    Call call = Objects.requireNonNull(current);
+    return Stamp.describe(call.kind(), call.operator(), call.root());
   }
 
   private String name(int tag) {

@@ -1,6 +1,7 @@
 package dev.weft.comm.engine;
 
 import dev.weft.datatype.copy.Region;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -14,8 +15,8 @@ public interface Channel {
   /// Matches any source or any tag.
   int ANY = -1;
 
-  /// The largest tag on a connected channel: the least that the supported MPI libraries offer.
-  int MAX_TAG = (1 << 28) - 1;
+  /// Tags from this one on are the library's own, and mean nothing in a report.
+  int STAMPED = 1 << 30;
 
   /// The number of tags on a forked channel.
   int FORKED_TAGS = 32;
@@ -31,7 +32,10 @@ public interface Channel {
 
   int size();
 
-  /// Whether all ranks are threads of this JVM. Forks then have every tag, and [#ANY].
+  /// The largest tag. Where it is [#FORKED_TAGS] or more, a receive may also ask for [#ANY] tag.
+  int maxTag();
+
+  /// Whether all ranks are threads of this JVM.
   boolean sharesMemory();
 
   /// Starts a send. A synchronous one is done only when a receive has matched it.
@@ -54,12 +58,25 @@ public interface Channel {
   <T extends @Nullable Object, R extends @Nullable Object> R convene(
       String operation, T mine, Function<List<T>, R> leader);
 
-  /// A further private channel between the same ranks, with tags below [#FORKED_TAGS] and no
-  /// wildcard tag. All ranks fork a connected channel in the same order, without waiting.
+  /// A further private channel between the same ranks, with every tag. Collective.
+  Channel twin();
+
+  /// As [#twin], but it costs nothing and may have only [#FORKED_TAGS] tags, of which the engine
+  /// keeps 29 and 30 for itself. Only a connected channel forks.
   Channel fork();
 
   /// A new counter at zero, which lasts until all ranks have closed this channel. Collective.
   Counter counter();
+
+  /// Memory that all ranks can reach, until each closes this channel; null on all of them if they
+  /// cannot have any. Collective.
+  ///
+  /// @param prepare runs on one rank before any other has the memory, whose content is arbitrary
+  @Nullable MemorySegment shareMemory(long bytes, Consumer<MemorySegment> prepare);
+
+  /// Starts to handle requests, until all ranks have closed this channel. Collective, though no
+  /// rank waits. Not where [#sharesMemory].
+  Service serve(Service.Handler handler);
 
   /// Gives up this rank's end. Never waits; transfers in flight still complete.
   ///

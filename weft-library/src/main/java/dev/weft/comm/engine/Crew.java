@@ -3,7 +3,10 @@ package dev.weft.comm.engine;
 import dev.weft.comm.Comm;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A communicator's ranks on a private channel: all that the file layer needs of message passing.
@@ -12,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class Crew {
   /// As a source: any rank.
   public static final int ANY = Channel.ANY;
+
+  /// How much of each piece from [#shareMemory] is zero: room for flags.
+  public static final int ZEROED_BYTES = 4096;
+
+  private static final long PAGE_BYTES = 4096;
 
   private final Rank owner;
   private final Channel channel;
@@ -74,7 +82,7 @@ public final class Crew {
     return channel.startSend(Regions.of(nativeBytes), to, tag, false);
   }
 
-  /// Starts to receive a message that fits in the given native memory.
+  /// Starts to receive a message that fits in the given native memory. `from` must name a rank.
   public Pending startReceive(MemorySegment nativeBytes, int from, int tag) {
     return channel.startReceive(Regions.of(nativeBytes), from, tag);
   }
@@ -82,6 +90,36 @@ public final class Crew {
   /// A new counter at zero, which lasts until every rank has closed this crew. Collective.
   public Counter counter() {
     return channel.counter();
+  }
+
+  /// A piece of memory for each rank, in rank order, that all of them can read and write; or
+  /// nothing, on every rank, unless they are all on one node. Collective.
+  ///
+  /// Each piece is aligned to a page. Its first [#ZEROED_BYTES] are zero, and the rest is
+  /// arbitrary. A rank may use all pieces until it closes this crew, whether or not the others have
+  /// closed. Mappings are reused, so asking again for the same size is cheap.
+  public Optional<List<MemorySegment>> shareMemory(long bytesPerRank) {
+    long stride = Math.ceilDiv(bytesPerRank, PAGE_BYTES) * PAGE_BYTES;
+    Function<MemorySegment, List<MemorySegment>> cut =
+        all ->
+            IntStream.range(0, size())
+                .mapToObj(rank -> all.asSlice(rank * stride, bytesPerRank))
+                .toList();
+    long zeroed = Math.min(bytesPerRank, ZEROED_BYTES);
+    MemorySegment memory =
+        channel.shareMemory(
+            Math.multiplyExact(stride, size()),
+            all -> cut.apply(all).forEach(piece -> piece.asSlice(0, zeroed).fill((byte) 0)));
+    return Optional.ofNullable(memory).map(cut);
+  }
+
+  /// Waits until `condition` holds, which another rank brings about through [#shareMemory]. Nobody
+  /// has to wake this one: it polls, and unlike a plain loop it shares the core, keeps messages
+  /// moving and ends when the job fails.
+  ///
+  /// @param awaited to follow "waiting for" in a report
+  public void await(String awaited, BooleanSupplier condition) {
+    owner.waiter().awaitUnannounced(Condition.of(awaited, condition));
   }
 
   /// A new background worker of this rank. Its jobs may use this crew.

@@ -19,10 +19,6 @@ public interface Engine {
   /// @param key the same on all of them, and different from that of any other channel of the job
   Channel connect(int[] worldRanks, long key);
 
-  /// Called once the rank's program has ended, before its last channels close. Waits for the other
-  /// ranks if they may still need this one.
-  void quiesce();
-
   /// Ends the whole job. Returns an error to throw where the process lives on.
   Error abort(Throwable cause, int status);
 }

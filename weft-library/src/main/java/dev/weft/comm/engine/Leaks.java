@@ -100,6 +100,13 @@ public final class Leaks {
     }
   }
 
+  /// Publishes the report now if it is already one that fails the job.
+  public synchronized void failOnFaults() {
+    if (!report.faults.isEmpty()) {
+      report.publish();
+    }
+  }
+
   /// Complete once every rank of the job has ended.
   public Report report() {
     return report;

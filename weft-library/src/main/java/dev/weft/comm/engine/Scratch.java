@@ -33,7 +33,7 @@ public final class Scratch implements AutoCloseable {
 
   /// At least `bytes` of memory, with any content.
   @SuppressWarnings("MustBeClosedChecker") // The result owns the arena.
- public static Scratch take(long bytes) {
+  public static Scratch take(long bytes) {
     int shift = Math.max(SMALLEST_SHIFT, 64 - Long.numberOfLeadingZeros(Math.max(bytes, 1) - 1));
     if (shift > LARGEST_SHIFT) {
       Arena owner = Arena.ofShared();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Where all threads of one rank wait: they spin, then yield, then sleep. Waits ignore interrupts
@@ -19,8 +20,9 @@ public final class Waiter {
   ///
   /// @param spins how often to check before giving up the core
   /// @param yieldNanos how long to yield before sleeping
-  /// @param poll for an engine that cannot wake a sleeper: its work between naps
-  public record Pace(int spins, long yieldNanos, @Nullable Runnable poll) {}
+  /// @param poll for an engine that cannot wake a sleeper: its work between naps, which tells
+  ///   whether to skip the next
+  public record Pace(int spins, long yieldNanos, @Nullable BooleanSupplier poll) {}
 
   private static final long SHORTEST_NAP_NANOS = 10_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
@@ -39,6 +41,15 @@ public final class Waiter {
   ///
   /// @throws JobAborted if the job fails first
   public void await(Condition condition) {
+    await(condition, pace.poll != null);
+  }
+
+  /// As [#await], for a condition that comes to hold with no call of [#wake].
+  public void awaitUnannounced(Condition condition) {
+    await(condition, true);
+  }
+
+  private void await(Condition condition, boolean naps) {
     for (int spin = pace.spins; spin >= 0; spin--) {
       if (condition.holds()) {
         return;
@@ -52,13 +63,18 @@ public final class Waiter {
         return;
       }
     } while (System.nanoTime() - start < pace.yieldNanos);
-    sleep(condition, start);
+    sleep(condition, start, naps);
   }
 
   /// Lets others run, for a caller that polls in a loop of its own.
-  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
- public void pause() {
+  public void pause() {
     poll();
+    giveWay();
+  }
+
+  /// Offers the core to another thread.
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  public static void giveWay() {
     Thread.yield();
   }
 
@@ -87,28 +103,31 @@ public final class Waiter {
     return workers;
   }
 
-  private void poll() {
+  private boolean poll() {
     Throwable cause = failure;
     if (cause != null) {
       throw new JobAborted(cause);
     }
-    if (pace.poll != null) {
-      pace.poll.run();
-    }
+    return pace.poll != null && pace.poll.getAsBoolean();
   }
 
-  private void sleep(Condition condition, long start) {
+  private void sleep(Condition condition, long start, boolean naps) {
     Sleeper me = new Sleeper(Thread.currentThread(), condition);
     boolean interrupted = false;
+    long lastWork = start;
     list(me, true);
     try {
       while (!condition.holds()) {
-        poll();
-        if (pace.poll == null) {
+        if (poll()) {
+          lastWork = System.nanoTime();
+          giveWay();
+        } else if (!naps) {
           LockSupport.park(this);
+        } else if (System.nanoTime() - lastWork < pace.yieldNanos) {
+          giveWay();
         } else {
           // A nap in proportion to the wait so far adds only a small share to it.
-          long nap = (System.nanoTime() - start) / 32;
+          long nap = (System.nanoTime() - lastWork) / 32;
           LockSupport.parkNanos(this, Math.clamp(nap, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS));
         }
         interrupted |= Thread.interrupted();

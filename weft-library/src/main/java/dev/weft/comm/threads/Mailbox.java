@@ -1,6 +1,7 @@
 package dev.weft.comm.threads;
 
 import dev.weft.comm.engine.Channel;
+import dev.weft.comm.engine.Waiter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -90,12 +91,11 @@ final class Mailbox {
     return send.staged() ? send.bytes + MESSAGE_OVERHEAD_BYTES : 0;
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
- private void lock() {
+  private void lock() {
     for (int tries = 1; !LOCKED.compareAndSet(this, false, true); tries++) {
       do {
         if (tries++ > SPINS_BEFORE_YIELD) {
-          Thread.yield();
+          Waiter.giveWay();
         }
         Thread.onSpinWait();
       } while (locked);

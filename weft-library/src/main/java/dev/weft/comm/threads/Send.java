@@ -72,6 +72,6 @@ final class Send extends ThreadTransfer {
   @Override
   public String describe() {
     return "rank %d to receive %d bytes".formatted(to, bytes)
-        + (tag > Channel.MAX_TAG ? "" : " with tag " + tag);
+        + (tag >= Channel.STAMPED ? "" : " with tag " + tag);
   }
 }

@@ -4,14 +4,18 @@ import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Counter;
 import dev.weft.comm.engine.Envelope;
+import dev.weft.comm.engine.Service;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.comm.engine.Waiter;
 import dev.weft.datatype.copy.Region;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's end of a channel between threads. A long message is copied once, straight from the
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadChannel implements Channel {
   /// Up to this length a standard send does not wait for its receive.
   private static final int EAGER_BYTES = 64 << 10;
+
+  private static final int PAGE_BYTES = 4096;
 
   private final Exchange exchange;
   private final int rank;
@@ -46,6 +52,11 @@ public final class ThreadChannel implements Channel {
   @Override
   public int size() {
     return exchange.waiters.length;
+  }
+
+  @Override
+  public int maxTag() {
+    return Integer.MAX_VALUE;
   }
 
   @Override
@@ -125,6 +136,11 @@ public final class ThreadChannel implements Channel {
   }
 
   @Override
+  public Channel twin() {
+    return fork();
+  }
+
+  @Override
   public Channel fork() {
     Exchange forked =
         exchange.handouts.take(
@@ -142,6 +158,22 @@ public final class ThreadChannel implements Channel {
         size(),
         Counter.class,
         () -> new SharedCounter(new AtomicLong()));
+  }
+
+  @Override
+  public MemorySegment shareMemory(long bytes, Consumer<MemorySegment> prepare) {
+    Supplier<MemorySegment> maker =
+        () -> {
+          MemorySegment memory = Arena.ofAuto().allocate(bytes, PAGE_BYTES);
+          prepare.accept(memory);
+          return memory;
+        };
+    return exchange.handouts.take(handouts.incrementAndGet(), size(), MemorySegment.class, maker);
+  }
+
+  @Override
+  public Service serve(Service.Handler handler) {
+    throw new IllegalStateException("threads reach each other's memory without requests");
   }
 
   @Override

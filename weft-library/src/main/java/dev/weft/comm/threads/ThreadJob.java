@@ -208,9 +208,6 @@ public final class ThreadJob {
     }
 
     @Override
-    public void quiesce() {}
-
-    @Override
     public Error abort(Throwable cause, int status) {
       fail(cause, rank.number());
       return new JobAborted(cause);

@@ -1,0 +1,76 @@
+package dev.weft.comm.mpi;
+
+import dev.weft.comm.engine.Arrival;
+import dev.weft.comm.engine.Channel;
+import dev.weft.comm.engine.Regions;
+import dev.weft.comm.engine.Transfer;
+import dev.weft.comm.mpi.binding.Messages;
+import java.lang.foreign.Arena;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// An MPI communicator and the channels that use it.
+///
+/// MPI reuses a freed communicator's context, where a message left behind could match a stranger's
+/// receive. So it is freed only once all ranks have finished with it and it has been emptied.
+final class Communicator {
+  final long handle;
+  private final MpiJob job;
+  private final AtomicInteger users = new AtomicInteger(1);
+  private Consumer<Arrival> unreceived = _ -> {};
+  private long farewell;
+  private boolean abandoned;
+  private @Nullable Transfer discarding;
+
+  Communicator(MpiJob job, long handle) {
+    this.job = job;
+    this.handle = handle;
+  }
+
+  /// Collective.
+  Communicator duplicate() {
+    return new Communicator(job, job.process.mpi.duplicate(handle));
+  }
+
+  Communicator retain() {
+    users.incrementAndGet();
+    return this;
+  }
+
+  /// Ends one channel's use. If it is the last, `unreceived` is told of what was left behind.
+  void release(Consumer<Arrival> unreceived) {
+    if (users.decrementAndGet() == 0) {
+      this.unreceived = unreceived;
+      farewell = job.process.mpi.startBarrier(handle);
+      job.retire(this);
+    }
+  }
+
+  @Nullable Arrival probe(int from, int tag, boolean take) {
+    if (!take) {
+      Messages.Outcome seen = job.messages.probe(from, tag, handle);
+      return seen == null ? null : new MpiArrival(job, new Messages.Taken(0, seen));
+    }
+    Messages.Taken taken = job.messages.take(from, tag, handle);
+    return taken == null ? null : new MpiArrival(job, taken);
+  }
+
+  /// Never waits.
+  boolean freeIfAbandoned() {
+    abandoned = abandoned || job.messages.test(farewell);
+    while (abandoned && (discarding == null || discarding.holds())) {
+      if (discarding != null) {
+        discarding.await();
+      }
+      Arrival left = probe(Channel.ANY, Channel.ANY, true);
+      if (left == null) {
+        job.process.mpi.free(handle);
+        return true;
+      }
+      unreceived.accept(left);
+      discarding = left.startReceive(Regions.of(Arena.ofAuto().allocate(left.bytes())));
+    }
+    return false;
+  }
+}

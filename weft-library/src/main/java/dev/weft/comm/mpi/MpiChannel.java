@@ -1,0 +1,201 @@
+package dev.weft.comm.mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.weft.comm.engine.Arrival;
+import dev.weft.comm.engine.Channel;
+import dev.weft.comm.engine.Condition;
+import dev.weft.comm.engine.Counter;
+import dev.weft.comm.engine.Envelope;
+import dev.weft.comm.engine.Regions;
+import dev.weft.comm.engine.Scratch;
+import dev.weft.comm.engine.Service;
+import dev.weft.comm.engine.Transfer;
+import dev.weft.datatype.copy.Region;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// One rank's end of a channel between processes. A connected channel has an MPI communicator to
+/// itself. Its forks share a second one, each with its own range of tags, so forking is free.
+final class MpiChannel implements Channel {
+  /// The first message of [#sendBytes] holds the length and as much data as fits in this.
+  private static final int HEAD_BYTES = 2048;
+
+  private static final int HEAD_DATA = HEAD_BYTES - Integer.BYTES;
+
+  final Members members;
+  private final MpiJob job;
+  private final Communicator comm;
+
+  /// The number of this fork, counted from 1; 0 on a channel that has all tags.
+  private final long number;
+
+  private final int firstTag;
+  private final Holdings holdings = new Holdings(this);
+  private @Nullable Communicator forkComm;
+  private long forks;
+  private byte[] inbox = {};
+
+  private MpiChannel(Members members, Communicator comm, long number) {
+    this.members = members;
+    this.comm = comm;
+    this.number = number;
+    job = members.job;
+    firstTag = (int) (number % forksPerCommunicator()) * FORKED_TAGS;
+  }
+
+  static Channel connected(Members members, long handle) {
+    MpiChannel channel = open(members, new Communicator(members.job, handle), 0);
+    channel.forkComm = channel.comm.duplicate();
+    return channel;
+  }
+
+  private static MpiChannel open(Members members, Communicator comm, long number) {
+    MpiChannel channel = new MpiChannel(members, comm, number);
+    members.job.openChannels.add(channel);
+    return channel;
+  }
+
+  @Override
+  public int rank() {
+    return members.rank;
+  }
+
+  @Override
+  public int size() {
+    return members.size();
+  }
+
+  @Override
+  public int maxTag() {
+    return number == 0 ? job.process.maxTag : FORKED_TAGS - 1;
+  }
+
+  @Override
+  public boolean sharesMemory() {
+    return false;
+  }
+
+  @Override
+  public Transfer startSend(Region data, int to, int tag, boolean synchronous) {
+    return MpiTransfer.of(job, data).send(to, firstTag + tag, comm.handle, synchronous);
+  }
+
+  @Override
+  public Transfer startReceive(Region room, int from, int tag) {
+    return MpiTransfer.receive(job, room, from, firstTag + tag, comm.handle);
+  }
+
+  @Override
+  public @Nullable Arrival probe(int from, int tag, boolean take) {
+    return comm.probe(from, firstTag + tag, take);
+  }
+
+  /// A receive of a known size is faster than a probe, so the length goes first.
+  @Override
+  public void sendBytes(byte[] bytes, int length, int to, int tag) {
+    int first = Math.min(length, HEAD_DATA);
+    Scratch head = Scratch.take(HEAD_BYTES);
+    head.memory().set(JAVA_INT, 0, length);
+    MemorySegment.copy(bytes, 0, head.memory(), JAVA_BYTE, Integer.BYTES, first);
+    MpiTransfer.of(job, head, Integer.BYTES + first)
+        .send(to, firstTag + tag, comm.handle, false)
+        .await();
+    if (length > first) {
+      startSend(tail(bytes, length), to, tag, false).await();
+    }
+  }
+
+  @Override
+  public Envelope receiveBytes(int from, int tag) {
+    Scratch head = Scratch.take(HEAD_BYTES);
+    Transfer first =
+        startReceive(head.region(HEAD_BYTES), from == ANY ? nextSource(tag) : from, tag);
+    first.await();
+    int length = head.memory().get(JAVA_INT, 0);
+    byte[] bytes = length <= inbox.length ? inbox : new byte[length];
+    MemorySegment.copy(
+        head.memory(), JAVA_BYTE, Integer.BYTES, bytes, 0, Math.min(length, HEAD_DATA));
+    head.close();
+    if (length > HEAD_DATA) {
+      startReceive(tail(bytes, length), first.source(), tag).await();
+    } else {
+      inbox = bytes;
+    }
+    return new Envelope(first.source(), bytes, length);
+  }
+
+  /// Receiving from any source would be simpler, but between nodes MPICH 5.0 on UCX never completes
+  /// such a receive if its message has already arrived.
+  private int nextSource(int tag) {
+    job.waiter.await(Condition.of("a message", () -> probe(ANY, tag, false) != null));
+    return Objects.requireNonNull(probe(ANY, tag, false)).source();
+  }
+
+  private static Region tail(byte[] bytes, int length) {
+    return Regions.of(MemorySegment.ofArray(bytes).asSlice(HEAD_DATA, length - HEAD_DATA));
+  }
+
+  @Override
+  public <T extends @Nullable Object, R extends @Nullable Object> R convene(
+      String operation, T mine, Function<List<T>, R> leader) {
+    throw new IllegalStateException("processes cannot meet in memory for " + operation);
+  }
+
+  @Override
+  public Channel twin() {
+    return open(members, comm.duplicate(), 0);
+  }
+
+  @Override
+  public Channel fork() {
+    Communicator shared = Objects.requireNonNull(forkComm, "only a connected channel forks");
+    if (++forks % forksPerCommunicator() == 0) {
+      // The tags are used up, and an old fork may still be open.
+      shared.release(_ -> {});
+      shared = comm.duplicate();
+      forkComm = shared;
+    }
+    return open(members, shared.retain(), forks);
+  }
+
+  private long forksPerCommunicator() {
+    return (job.process.maxTag + 1L) / FORKED_TAGS;
+  }
+
+  long number() {
+    return number;
+  }
+
+  @Override
+  public Counter counter() {
+    return holdings.counter();
+  }
+
+  @Override
+  public @Nullable MemorySegment shareMemory(long bytes, Consumer<MemorySegment> prepare) {
+    return holdings.shareMemory(bytes, prepare);
+  }
+
+  @Override
+  public Service serve(Service.Handler handler) {
+    return holdings.serve(handler, true);
+  }
+
+  @Override
+  public void close(Consumer<Arrival> unreceived) {
+    if (!job.openChannels.remove(this)) {
+      return;
+    }
+    holdings.release();
+    comm.release(number == 0 ? unreceived : _ -> {});
+    if (forkComm != null) {
+      forkComm.release(_ -> {});
+    }
+  }
+}
