@@ -1,6 +1,10 @@
 package dev.weft.cli;
 
 import dev.weft.cli.bench.BenchCommand;
+import dev.weft.cli.copy.CopyCommand;
+import dev.weft.cli.diff.DiffCommand;
+import dev.weft.cli.inspect.CheckCommand;
+import dev.weft.cli.inspect.OffsetsCommand;
 import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
@@ -31,6 +35,10 @@ public final class Main {
   private static Map<String, Class<?>> subcommands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand.class);
+    commands.put("copy", CopyCommand.class);
+    commands.put("diff", DiffCommand.class);
+    commands.put("check", CheckCommand.class);
+    commands.put("offsets", OffsetsCommand.class);
     commands.put("bench", BenchCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
