@@ -1,37 +1,33 @@
 package dev.weft.datatype.copy;
 
 import dev.weft.datatype.type.BasicType;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
-/// Converts a row of numbers from one type to another. [ConverterTemplate] has the code.
-@SuppressWarnings("EnumOrdinal") // The numeric types come first, and index the table.
+/// Changes the type of numbers, from one array to another. [ConverterTemplate] has the loops.
+///
+/// Arrays, unlike segments, are quick before they are compiled, and get vector code for
+/// floating-point casts.
 abstract class Converter {
-  /// What one copy of the template is for. The target is big-endian if `encoding`, else the source.
-  record Variant(int sourceKind, int targetKind, BasicType from, BasicType to, boolean encoding) {}
+  /// What one copy of the template is for.
+  record Variant(BasicType from, BasicType to) {}
 
-  private static final int TYPES = BasicType.DOUBLE.ordinal() + 1;
-
+  private static final int TYPES = BasicType.values().length;
   private static final AtomicReferenceArray<Converter> MADE =
-      new AtomicReferenceArray<>(Specializer.KINDS * Specializer.KINDS * TYPES * TYPES * 2);
+      new AtomicReferenceArray<>(TYPES * TYPES);
 
-  static Converter of(
-      int sourceKind, int targetKind, BasicType memory, BasicType stored, boolean encoding) {
-    BasicType from = encoding ? memory : stored;
-    BasicType to = encoding ? stored : memory;
-    int kinds = sourceKind * Specializer.KINDS + targetKind;
-    int index = ((kinds * TYPES + from.ordinal()) * TYPES + to.ordinal()) * 2 + (encoding ? 1 : 0);
-    Converter known = MADE.get(index);
-    return known != null
-        ? known
-        : Specializer.once(
-            MADE,
-            index,
-            ConverterTemplate.class,
-            new Variant(sourceKind, targetKind, from, to, encoding));
+  @SuppressWarnings("EnumOrdinal") // The numbers index a table.
+  static Converter of(BasicType from, BasicType to) {
+    int index = from.ordinal() * TYPES + to.ordinal();
+    if (MADE.get(index) == null) {
+      MADE.compareAndSet(
+          index,
+          null,
+          Specializer.copyOf(ConverterTemplate.class, Converter.class, new Variant(from, to)));
+    }
+    return MADE.get(index);
   }
 
-  /// Converts `count` numbers, and returns how many were out of range and became `replacement`.
-  abstract int convert(
-      MemorySegment source, long from, MemorySegment target, long to, int count, long replacement);
+  /// Converts the first `count` numbers of an array, and returns how many were out of range and
+  /// became `replacementBits`. Unsigned numbers lie in arrays of the signed type.
+  abstract int convert(Object source, Object target, int count, long replacementBits);
 }

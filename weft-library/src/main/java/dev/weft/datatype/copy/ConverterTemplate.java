@@ -1,40 +1,16 @@
 package dev.weft.datatype.copy;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import dev.weft.datatype.type.BasicType;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
 
 /// The code of every [Converter]. Only the copies that [Specializer] makes of it are run.
 final class ConverterTemplate extends Converter {
   private static final Variant VARIANT =
       Specializer.constants(MethodHandles.lookup(), Variant.class);
-  private static final Class<? extends MemorySegment> SOURCE =
-      Specializer.segmentClass(VARIANT.sourceKind());
-  private static final Class<? extends MemorySegment> TARGET =
-      Specializer.segmentClass(VARIANT.targetKind());
   private static final BasicType FROM = VARIANT.from();
   private static final BasicType TO = VARIANT.to();
   private static final int FROM_WIDTH = FROM.size();
   private static final int TO_WIDTH = TO.size();
-  private static final ByteOrder SOURCE_ORDER =
-      VARIANT.encoding() ? ByteOrder.nativeOrder() : ByteOrder.BIG_ENDIAN;
-  private static final ValueLayout.OfShort SOURCE_SHORT =
-      JAVA_SHORT_UNALIGNED.withOrder(SOURCE_ORDER);
-  private static final ValueLayout.OfInt SOURCE_INT = JAVA_INT_UNALIGNED.withOrder(SOURCE_ORDER);
-  private static final ValueLayout.OfLong SOURCE_LONG = JAVA_LONG_UNALIGNED.withOrder(SOURCE_ORDER);
-  private static final ByteOrder TARGET_ORDER =
-      VARIANT.encoding() ? ByteOrder.BIG_ENDIAN : ByteOrder.nativeOrder();
-  private static final ValueLayout.OfShort TARGET_SHORT =
-      JAVA_SHORT_UNALIGNED.withOrder(TARGET_ORDER);
-  private static final ValueLayout.OfInt TARGET_INT = JAVA_INT_UNALIGNED.withOrder(TARGET_ORDER);
-  private static final ValueLayout.OfLong TARGET_LONG = JAVA_LONG_UNALIGNED.withOrder(TARGET_ORDER);
   private static final boolean FROM_FLOATING = Numbers.isFloating(FROM);
   private static final boolean TO_FLOATING = Numbers.isFloating(TO);
   private static final long FROM_MASK =
@@ -44,72 +20,107 @@ final class ConverterTemplate extends Converter {
   private static final double GREATEST_DOUBLE = Numbers.greatestDouble(TO);
 
   @Override
-  int convert(
-      MemorySegment source, long from, MemorySegment target, long to, int count, long replacement) {
-    MemorySegment in = SOURCE.cast(source);
-    MemorySegment out = TARGET.cast(target);
+  int convert(Object source, Object target, int count, long replacementBits) {
+    if (!FROM_FLOATING) {
+      return fromIntegers(source, target, count, replacementBits);
+    }
+    if (!TO_FLOATING) {
+      return toIntegers(source, target, count, replacementBits);
+    }
+    if (TO == BasicType.DOUBLE) {
+      widen((float[]) source, (double[]) target, count);
+      return 0;
+    }
+    var doubles = (double[]) source;
+    var floats = (float[]) target;
+    narrow(doubles, floats, count);
+    return anyHuge(floats, count)
+        ? replaceHuge(doubles, floats, count, Float.intBitsToFloat((int) replacementBits))
+        : 0;
+  }
+
+  private static void widen(float[] source, double[] target, int count) {
+    for (int i = 0; i < count; i++) {
+      target[i] = source[i];
+    }
+  }
+
+  private static void narrow(double[] source, float[] target, int count) {
+    for (int i = 0; i < count; i++) {
+      target[i] = (float) source[i];
+    }
+  }
+
+  /// Whether a magnitude reaches 2^127. Written with no branch, to get vector code.
+  private static boolean anyHuge(float[] values, int count) {
+    int huge = 0;
+    for (int i = 0; i < count; i++) {
+      // The sum swallows small values, whose product would be subnormal, and so slow.
+      huge |= (int) ((Math.abs(values[i]) + 0x1p64f) * 0x1p-64f * 0x1p-63f);
+    }
+    return huge != 0;
+  }
+
+  private static int replaceHuge(double[] source, float[] target, int count, float replacement) {
     int outOfRange = 0;
     for (int i = 0; i < count; i++) {
-      long a = from + (long) i * FROM_WIDTH;
-      long bits =
-          FROM_MASK
-              & switch (FROM_WIDTH) {
-                case 1 -> in.get(JAVA_BYTE, a);
-                case 2 -> in.get(SOURCE_SHORT, a);
-                case 4 -> in.get(SOURCE_INT, a);
-                default -> in.get(SOURCE_LONG, a);
-              };
-      if (fits(bits)) {
-        bits = converted(bits);
-      } else {
-        bits = replacement;
+      if (Math.abs(source[i]) > Float.MAX_VALUE) {
+        target[i] = replacement;
         outOfRange++;
-      }
-      long b = to + (long) i * TO_WIDTH;
-      switch (TO_WIDTH) {
-        case 1 -> out.set(JAVA_BYTE, b, (byte) bits);
-        case 2 -> out.set(TARGET_SHORT, b, (short) bits);
-        case 4 -> out.set(TARGET_INT, b, (int) bits);
-        default -> out.set(TARGET_LONG, b, bits);
       }
     }
     return outOfRange;
   }
 
-  private static boolean fits(long bits) {
-    if (TO_FLOATING) {
-      return FROM != BasicType.DOUBLE || !(Math.abs(floating(bits)) > Float.MAX_VALUE);
+  private static int toIntegers(Object source, Object target, int count, long replacement) {
+    int outOfRange = 0;
+    for (int i = 0; i < count; i++) {
+      double value = FROM == BasicType.FLOAT ? ((float[]) source)[i] : ((double[]) source)[i];
+      if (value >= (double) LEAST && value <= GREATEST_DOUBLE) {
+        boolean huge = TO == BasicType.ULONG && value >= 0x1p63;
+        store(target, i, huge ? (long) (value - 0x1p63) | Long.MIN_VALUE : (long) value);
+      } else {
+        store(target, i, replacement);
+        outOfRange++;
+      }
     }
-    if (FROM_FLOATING) {
-      return floating(bits) >= (double) LEAST && floating(bits) <= GREATEST_DOUBLE;
-    }
-    return bits >= LEAST && bits <= GREATEST;
+    return outOfRange;
   }
 
-  private static long converted(long bits) {
-    // Halving an unsigned long keeps its lowest bit, so that it rounds as the whole would.
-    boolean huge = FROM == BasicType.ULONG && bits < 0;
-    long half = (bits >>> 1) | (bits & 1);
-    if (TO == BasicType.FLOAT) {
-      return Float.floatToRawIntBits(
-          FROM_FLOATING ? (float) floating(bits) : huge ? 2f * (float) half : (float) bits);
+  private static int fromIntegers(Object source, Object target, int count, long replacement) {
+    int outOfRange = 0;
+    for (int i = 0; i < count; i++) {
+      long value =
+          FROM_MASK
+              & switch (FROM_WIDTH) {
+                case 1 -> ((byte[]) source)[i];
+                case 2 -> ((short[]) source)[i];
+                case 4 -> ((int[]) source)[i];
+                default -> ((long[]) source)[i];
+              };
+      // Halving an unsigned long keeps its lowest bit, so that it rounds as the whole would.
+      boolean huge = FROM == BasicType.ULONG && value < 0;
+      long half = (value >>> 1) | (value & 1);
+      if (TO == BasicType.FLOAT) {
+        ((float[]) target)[i] = huge ? 2f * (float) half : (float) value;
+      } else if (TO == BasicType.DOUBLE) {
+        ((double[]) target)[i] = huge ? 2d * (double) half : (double) value;
+      } else if (value >= LEAST && value <= GREATEST) {
+        store(target, i, value);
+      } else {
+        store(target, i, replacement);
+        outOfRange++;
+      }
     }
-    if (TO == BasicType.DOUBLE) {
-      return Double.doubleToRawLongBits(
-          FROM_FLOATING ? floating(bits) : huge ? 2d * (double) half : (double) bits);
-    }
-    if (!FROM_FLOATING) {
-      return bits;
-    }
-    double value = floating(bits);
-    return TO == BasicType.ULONG && value >= 0x1p63
-        ? (long) (value - 0x1p63) | Long.MIN_VALUE
-        : (long) value;
+    return outOfRange;
   }
 
-  private static double floating(long bits) {
-    return FROM == BasicType.FLOAT
-        ? Float.intBitsToFloat((int) bits)
-        : Double.longBitsToDouble(bits);
+  private static void store(Object target, int index, long value) {
+    switch (TO_WIDTH) {
+      case 1 -> ((byte[]) target)[index] = (byte) value;
+      case 2 -> ((short[]) target)[index] = (short) value;
+      case 4 -> ((int[]) target)[index] = (int) value;
+      default -> ((long[]) target)[index] = value;
+    }
   }
 }

@@ -1,90 +1,137 @@
 package dev.weft.datatype.copy;
 
+import static dev.weft.datatype.copy.CopyLoops.GIVEN;
+import static dev.weft.datatype.copy.CopyLoops.IN_PLACE;
+import static dev.weft.datatype.copy.CopyLoops.LISTED;
+import static dev.weft.datatype.copy.CopyLoops.TABLE;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import dev.weft.datatype.copy.CopyLoops.Variant;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /// Copies runs between two kinds of segment, and can reverse the bytes of each number on the way.
-/// Lengths must be multiples of the numbers' width. [CopierTemplate] has the loops.
-abstract class Copier {
-  /// What one copy of the template is for.
-  ///
-  /// @param swap the width of the numbers; 1 copies the bytes as they are
-  /// @param cell the bytes that the loops over short runs move in one step
-  record Variant(int sourceKind, int targetKind, int swap, int cell) {}
-
+///
+/// Lengths must be multiples of the numbers' width. This class picks the [Kernel] for a shape, cuts
+/// the work into calls of a bounded size, and stands in for kernels that are not ready.
+final class Copier {
   private static final int LARGEST_CELL = 32;
+  private static final int CACHE_LINE = 64;
   private static final int SWAPS = 4;
   private static final int CELLS = 6;
 
-  /// The most bytes that one call of a vector loop covers.
-  private static final int BLOCK = 32 * 1024;
+  /// Strides of up to this many cells are compiled in, for at least [#FEWEST_STEPPED] runs.
+  private static final int LARGEST_STEP = 4;
 
-  private static final AtomicReferenceArray<Copier> MADE =
-      new AtomicReferenceArray<>(Specializer.KINDS * Specializer.KINDS * SWAPS * CELLS);
+  private static final int FEWEST_STEPPED = 64;
+  private static final int STEPS = LARGEST_STEP - IN_PLACE + 1;
+  private static final int RUNS_PER_CALL = 8192;
+  private static final int PLAIN_RUNS_PER_CALL = 64;
+
+  /// The bytes of a long run that are copied and then swapped while they are in the cache.
+  private static final int BLOCK = 16 << 10;
+
+  private static final int PLAIN_BLOCK = 128 << 10;
+
+  private static final int[] NO_LIST = {};
+
+  // Threads fill this and `kernels` without a lock. At worst one makes a spare.
+  private static final @Nullable Copier[] MADE =
+      new Copier[Specializer.KINDS * Specializer.KINDS * SWAPS];
 
   private final int sourceKind;
   private final int targetKind;
   private final int swap;
+  private final ValueLayout number;
+  private final ValueLayout swapped;
+  private final @Nullable Kernel[] kernels = new Kernel[CELLS * 2 * STEPS * STEPS];
 
-  Copier(Variant variant) {
-    sourceKind = variant.sourceKind();
-    targetKind = variant.targetKind();
-    swap = variant.swap();
+  private final Kernel longRuns;
+  private final Kernel touches;
+
+  private Copier(int sourceKind, int targetKind, int swap) {
+    this.sourceKind = sourceKind;
+    this.targetKind = targetKind;
+    this.swap = swap;
+    ValueLayout layout =
+        switch (swap) {
+          case 1 -> JAVA_BYTE;
+          case 2 -> JAVA_SHORT_UNALIGNED;
+          case 4 -> JAVA_INT_UNALIGNED;
+          default -> JAVA_LONG_UNALIGNED;
+        };
+    number = layout.withOrder(ByteOrder.LITTLE_ENDIAN);
+    swapped = layout.withOrder(ByteOrder.BIG_ENDIAN);
+    // The compiler makes no vector code for two pointers that might overlap.
+    longRuns = kernel(swap, true, 1, sourceKind == targetKind ? IN_PLACE : 1);
+    touches = new Kernel(new Variant(sourceKind, targetKind, 1, 1, true, CACHE_LINE, GIVEN));
   }
 
-  /// For [#rows] of `length` bytes, for a [#table] whose grain is `length`, and for any [#run].
-  static Copier of(int sourceKind, int targetKind, int swap, long length) {
-    int cell = Integer.highestOneBit((int) Math.min(length, LARGEST_CELL));
-    int kinds = sourceKind * Specializer.KINDS + targetKind;
+  /// `swap` is the width of the numbers, or 1 to copy the bytes as they are.
+  static Copier of(Region source, Region target, int swap) {
     int index =
-        (kinds * SWAPS + Integer.numberOfTrailingZeros(swap)) * CELLS
-            + Integer.numberOfTrailingZeros(cell);
-    Copier known = MADE.get(index);
-    return known != null
-        ? known
-        : Specializer.once(
-            MADE, index, CopierTemplate.class, new Variant(sourceKind, targetKind, swap, cell));
+        (source.kind * Specializer.KINDS + target.kind) * SWAPS
+            + Integer.numberOfTrailingZeros(swap);
+    Copier copier = MADE[index];
+    if (copier == null) {
+      copier = new Copier(source.kind, target.kind, swap);
+      MADE[index] = copier;
+    }
+    return copier;
   }
 
-  /// The length from which a run is best moved by [#run], and not in small steps.
+  /// The length from which a run is best moved whole, and not in small steps.
   static int longRun(int swap) {
-    return swap == 1 ? 256 : 1024;
+    return swap == 1 ? 512 : 1024;
   }
 
-  /// Reverses the bytes of each number in a run of at most 2 GiB.
-  static void swapInPlace(Region region, long offset, int length, int width) {
-    of(region.kind, region.kind, width, LARGEST_CELL)
-        .numbersInPlace(region.memory, offset, length / width);
-  }
-
-  /// One run of any length above 0.
-  final void run(MemorySegment source, long from, MemorySegment target, long to, long length) {
-    Copier copier = of(sourceKind, targetKind, swap, length);
+  void run(MemorySegment source, long from, MemorySegment target, long to, long length) {
     if (length < longRun(swap)) {
-      copier.rows(source, from, 0, target, to, 0, length, 1);
+      Kernel kernel = kernel(cellOf(length), false, GIVEN, GIVEN);
+      drive(kernel, source, from, 0, target, to, 0, length, 1, NO_LIST, 0);
     } else if (swap == 1) {
-      copier.bytes(source, from, target, to, length);
+      MemorySegment.copy(source, from, target, to, length);
     } else {
-      copier.swapLongRun(source, from, target, to, length);
+      swapRun(source, from, target, to, length);
     }
   }
 
-  private void swapLongRun(
-      MemorySegment source, long from, MemorySegment target, long to, long length) {
-    for (long done = 0; done < length; done += BLOCK) {
-      int block = (int) Math.min(BLOCK, length - done);
-      if (sourceKind == targetKind) {
-        // The compiler makes no vector code for two pointers that might overlap.
-        bytes(source, from + done, target, to + done, block);
-        numbersInPlace(target, to + done, block / swap);
+  /// One run, with vector code. It may have the same place on both sides.
+  void swapRun(MemorySegment source, long from, MemorySegment target, long to, long length) {
+    int shift = Integer.numberOfTrailingZeros(swap);
+    for (long done = 0, bytes; done < length; done += bytes) {
+      long a = from + done;
+      long b = to + done;
+      boolean ready = longRuns.ready();
+      bytes = Math.min(length - done, ready ? BLOCK : PLAIN_BLOCK);
+      int count = ready ? (int) bytes >> shift : longRuns.trialRuns(bytes >> shift, 1);
+      if (count == 0) {
+        plain(source, a, target, b, bytes);
+        longRuns.bypassed(1, bytes);
+        continue;
+      }
+      bytes = (long) count << shift;
+      if (sourceKind == targetKind && (source != target || from != to)) {
+        MemorySegment.copy(source, a, target, b, bytes);
+      }
+      MemorySegment in = sourceKind == targetKind ? target : source;
+      long at = sourceKind == targetKind ? b : a;
+      if (ready) {
+        longRuns.loops().rows(in, at, swap, target, b, swap, swap, count, NO_LIST, 0);
       } else {
-        numbers(source, from + done, target, to + done, block / swap);
+        warmUp(longRuns, in, at, swap, target, b, swap, swap, count, NO_LIST, 0);
+        longRuns.rest();
       }
     }
   }
 
-  /// `count` short runs of `length` bytes, with a stride on each side.
-  abstract void rows(
+  /// `count` runs of `length` bytes, with a stride on each side.
+  void rows(
       MemorySegment source,
       long from,
       long fromStride,
@@ -92,24 +139,225 @@ abstract class Copier {
       long to,
       long toStride,
       long length,
-      int count);
+      long count) {
+    if (length >= longRun(swap)) {
+      for (long i = 0; i < count; i++) {
+        run(source, from + i * fromStride, target, to + i * toStride, length);
+      }
+      return;
+    }
+    int cell = cellOf(length);
+    Kernel kernel =
+        length == cell && count >= FEWEST_STEPPED
+            ? kernel(cell, true, step(fromStride, cell), step(toStride, cell))
+            : kernel(cell, false, GIVEN, GIVEN);
+    drive(kernel, source, from, fromStride, target, to, toStride, length, count, NO_LIST, 0);
+  }
 
-  /// Runs `first` up to `end` of a table. Run `i` starts at `from + sources[i]`, goes to `to +
-  /// targets[i]`, and has `positions[i + 1] - positions[i]` bytes.
-  abstract void table(
+  /// `count` cells of `width` bytes. They lie in a row on the flat side, which is the target if
+  /// `gathering`, and on the other at the offsets from `list[first]` on.
+  void cells(
       MemorySegment source,
       long from,
-      long[] sources,
       MemorySegment target,
       long to,
-      long[] targets,
+      int width,
+      int count,
+      int[] list,
+      int first,
+      boolean gathering) {
+    if (gathering) {
+      drive(
+          kernel(width, true, LISTED, 1),
+          source,
+          from,
+          0,
+          target,
+          to,
+          width,
+          width,
+          count,
+          list,
+          first);
+    } else {
+      drive(
+          kernel(width, true, 1, LISTED),
+          source,
+          from,
+          width,
+          target,
+          to,
+          0,
+          width,
+          count,
+          list,
+          first);
+    }
+  }
+
+  /// Brings a range of the source into the cache, by copying one byte of each line to `waste`.
+  void touch(MemorySegment source, long from, int length, MemorySegment waste) {
+    int lines = length / CACHE_LINE;
+    if (touches.ready()) {
+      touches.loops().rows(source, from, CACHE_LINE, waste, 0, 0, 1, lines, NO_LIST, 0);
+      return;
+    }
+    touches.bypassed(0, length);
+    if (touches.trialRuns(lines, 1) > 0) {
+      warmUp(touches, source, from, CACHE_LINE, waste, 0, 0, 1, lines, NO_LIST, 0);
+    }
+  }
+
+  /// Runs `first` up to `end` of a table. Run `i` has `positions[i + 1] - positions[i]` bytes, a
+  /// multiple of `grain`. It lies at `positions[i]` on the flat side, which is the target if
+  /// `gathering`, and at `offsets[i]` on the other.
+  void table(
+      MemorySegment source,
+      long from,
+      MemorySegment target,
+      long to,
+      long[] offsets,
       long[] positions,
       int first,
-      int end);
+      int end,
+      int grain,
+      boolean gathering) {
+    long runs = offsets.length;
+    boolean single = positions[offsets.length] <= (runs + runs / 16) * grain;
+    Kernel kernel = gathering ? kernel(grain, single, TABLE, 1) : kernel(grain, single, 1, TABLE);
+    for (int i = first; i < end; i++) {
+      boolean ready = kernel.ready();
+      int count = ready ? Math.min(end - i, RUNS_PER_CALL) : kernel.trialRuns(end - i, 2);
+      if (count > 0) {
+        long start = ready ? 0 : System.nanoTime();
+        int next = kernel.loops().table(source, from, target, to, offsets, positions, i, i + count);
+        if (!ready) {
+          kernel.tried(2L * (next - i), System.nanoTime() - start);
+        }
+        if ((i = next) == end) {
+          return;
+        }
+      }
+      long a = from + (gathering ? offsets[i] : positions[i]);
+      long b = to + (gathering ? positions[i] : offsets[i]);
+      long length = positions[i + 1] - positions[i];
+      if (ready || length >= longRun(swap)) {
+        run(source, a, target, b, length);
+      } else {
+        plain(source, a, target, b, length);
+        kernel.bypassed(1, length);
+      }
+    }
+  }
 
-  abstract void bytes(MemorySegment source, long from, MemorySegment target, long to, long length);
+  /// Does what [CopyLoops#rows] does, for any count, and whether or not the kernel is ready.
+  private void drive(
+      Kernel kernel,
+      MemorySegment source,
+      long from,
+      long fromStride,
+      MemorySegment target,
+      long to,
+      long toStride,
+      long length,
+      long count,
+      int[] list,
+      int first) {
+    for (long done = 0, runs; done < count; done += runs) {
+      long a = from + done * fromStride;
+      long b = to + done * toStride;
+      runs = Math.min(count - done, RUNS_PER_CALL);
+      if (kernel.ready()) {
+        kernel
+            .loops()
+            .rows(
+                source,
+                a,
+                fromStride,
+                target,
+                b,
+                toStride,
+                length,
+                (int) runs,
+                list,
+                first + (int) done);
+      } else {
+        runs =
+            warmUp(
+                kernel,
+                source,
+                a,
+                fromStride,
+                target,
+                b,
+                toStride,
+                length,
+                (int) runs,
+                list,
+                first + (int) done);
+      }
+    }
+  }
 
-  abstract void numbers(MemorySegment source, long from, MemorySegment target, long to, int count);
+  /// Moves some of the runs, as a trial or with the plain copy, and returns how many.
+  private int warmUp(
+      Kernel kernel,
+      MemorySegment source,
+      long from,
+      long fromStride,
+      MemorySegment target,
+      long to,
+      long toStride,
+      long length,
+      int count,
+      int[] list,
+      int first) {
+    Variant variant = kernel.variant;
+    int turns = Math.ceilDiv((int) length, Math.min(variant.cell(), 2 * Long.BYTES));
+    int runs = kernel.trialRuns(count, turns);
+    if (runs > 0) {
+      long start = System.nanoTime();
+      kernel
+          .loops()
+          .rows(source, from, fromStride, target, to, toStride, length, runs, list, first);
+      kernel.tried((long) runs * turns, System.nanoTime() - start);
+      return runs;
+    }
+    runs = Math.min(count, PLAIN_RUNS_PER_CALL);
+    for (int i = 0; i < runs; i++) {
+      long a = from + (variant.sourceStep() == LISTED ? list[first + i] : i * fromStride);
+      long b = to + (variant.targetStep() == LISTED ? list[first + i] : i * toStride);
+      plain(source, a, target, b, length);
+    }
+    kernel.bypassed(runs, runs * length);
+    return runs;
+  }
 
-  abstract void numbersInPlace(MemorySegment target, long to, int count);
+  private void plain(MemorySegment source, long from, MemorySegment target, long to, long length) {
+    MemorySegment.copy(
+        source, number, from, target, swapped, to, length >> Integer.numberOfTrailingZeros(swap));
+  }
+
+  private static int cellOf(long length) {
+    return Integer.highestOneBit((int) Math.min(length, LARGEST_CELL));
+  }
+
+  private static int step(long stride, int cell) {
+    boolean small =
+        stride > 0 && stride <= (long) LARGEST_STEP * cell && (stride & (cell - 1)) == 0;
+    return small ? (int) stride >> Integer.numberOfTrailingZeros(cell) : GIVEN;
+  }
+
+  private Kernel kernel(int cell, boolean single, int sourceStep, int targetStep) {
+    int shape = Integer.numberOfTrailingZeros(cell) * 2 + (single ? 1 : 0);
+    int index = (shape * STEPS + sourceStep - IN_PLACE) * STEPS + targetStep - IN_PLACE;
+    Kernel kernel = kernels[index];
+    if (kernel == null) {
+      kernel =
+          new Kernel(
+              new Variant(sourceKind, targetKind, swap, cell, single, sourceStep, targetStep));
+      kernels[index] = kernel;
+    }
+    return kernel;
+  }
 }

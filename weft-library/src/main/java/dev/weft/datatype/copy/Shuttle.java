@@ -2,17 +2,13 @@ package dev.weft.datatype.copy;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.weft.datatype.layout.Cells;
 import dev.weft.datatype.layout.Layout;
 import dev.weft.datatype.layout.RunSink;
 import java.lang.foreign.MemorySegment;
 
 /// Moves the data of one region, with any layout, to or from one row of bytes: the *flat* side.
-///
-/// It turns what the layout's walk reports into calls of a [Copier], each of a bounded size, so
-/// that the kernels are compiled whole and early.
 final class Shuttle implements RunSink {
-  private static final int RUNS_PER_CALL = 1024;
-
   /// Many copies of an item this small are moved one run of the item at a time.
   private static final int SMALL_ITEM_RUNS = 32;
 
@@ -21,17 +17,24 @@ final class Shuttle implements RunSink {
   /// The memory that such copies may span, so that it stays in the first-level cache.
   private static final int COLUMN_BYTES = 8 * 1024;
 
-  /// A value is repeated by doubling it up to this size.
+  /// This many copies of a value are made by doubling it, up to [#FILL_BYTES].
+  private static final int FEWEST_TO_FILL = 128;
+
   private static final int FILL_BYTES = 8 * 1024;
 
   private final Columns columns = new Columns();
+  private final Prefetcher prefetcher;
   private Region region = Region.NOTHING;
   private Region flat = Region.NOTHING;
   private boolean gathering;
-  private int swap;
+  private Copier copier = Copier.of(Region.NOTHING, Region.NOTHING, 1);
 
   /// The offset in the flat side's memory that the next run belongs to.
   private long cursor;
+
+  Shuttle(Prefetcher prefetcher) {
+    this.prefetcher = prefetcher;
+  }
 
   /// Moves `bytes` from `position` in `region` to or from `flatOffset` in the memory of `flat`.
   /// Unless `swap` is 1, it must divide the position, the bytes and the layout's grain.
@@ -57,7 +60,7 @@ final class Shuttle implements RunSink {
     this.region = region;
     this.flat = flat;
     this.gathering = gathering;
-    this.swap = swap;
+    copier = gathering ? Copier.of(region, flat, swap) : Copier.of(flat, region, swap);
   }
 
   /// Lets go of the caller's memory, which this thread would otherwise keep alive.
@@ -68,7 +71,7 @@ final class Shuttle implements RunSink {
 
   @Override
   public void strided(long offset, long length, long count, long stride) {
-    if (stride == 0 && gathering && count > RUNS_PER_CALL / 8) {
+    if (stride == 0 && gathering && count >= FEWEST_TO_FILL) {
       rows(offset, 0, cursor, length, length, 1);
       replicate(length, length * count);
     } else {
@@ -84,18 +87,39 @@ final class Shuttle implements RunSink {
       return;
     }
     long flatBase = cursor - positions[first];
-    Copier copier = copier(region.layout().grain());
-    for (int i = first, next; i < end; i = next) {
-      next = i + Math.min(end - i, RUNS_PER_CALL);
-      if (gathering) {
-        copier.table(
-            region.memory, base, offsets, flat.memory, flatBase, positions, positions, i, next);
-      } else {
-        copier.table(
-            flat.memory, flatBase, positions, region.memory, base, offsets, positions, i, next);
-      }
+    int grain = region.layout().grain();
+    if (gathering) {
+      copier.table(
+          region.memory, base, flat.memory, flatBase, offsets, positions, first, end, grain, true);
+    } else {
+      copier.table(
+          flat.memory, flatBase, region.memory, base, offsets, positions, first, end, grain, false);
     }
     cursor = flatBase + positions[end];
+  }
+
+  @Override
+  public void shortRuns(
+      long base, long[] offsets, long[] positions, int first, int end, Cells cells) {
+    Layout table = cells.table();
+    if (gathering && first == 0 && !table.ascending()) {
+      long start = base + table.low() - table.offsetAt(0);
+      prefetcher.fetch(region, start, table.high() - table.low(), table.size());
+    }
+    int[] list = region.booleans == null ? cells.listIfReused(end - first) : null;
+    if (list == null) {
+      table(base, offsets, positions, first, end);
+      return;
+    }
+    int width = table.grain();
+    int cell = (int) positions[first] / width;
+    int count = (int) positions[end] / width - cell;
+    if (gathering) {
+      copier.cells(region.memory, base, flat.memory, cursor, width, count, list, cell, true);
+    } else {
+      copier.cells(flat.memory, cursor, region.memory, base, width, count, list, cell, false);
+    }
+    cursor += positions[end] - positions[first];
   }
 
   @Override
@@ -122,55 +146,21 @@ final class Shuttle implements RunSink {
             (int) length);
       }
     } else if (gathering) {
-      rows(region.memory, offset, stride, flat.memory, flatOffset, flatStride, length, count);
-    } else {
-      rows(flat.memory, flatOffset, flatStride, region.memory, offset, stride, length, count);
-    }
-  }
-
-  private void rows(
-      MemorySegment source,
-      long from,
-      long fromStride,
-      MemorySegment target,
-      long to,
-      long toStride,
-      long length,
-      long count) {
-    Copier copier = copier(length);
-    if (length >= Copier.longRun(swap)) {
-      for (long i = 0; i < count; i++) {
-        copier.run(source, from + i * fromStride, target, to + i * toStride, length);
-      }
-      return;
-    }
-    for (long i = 0; i < count; i += RUNS_PER_CALL) {
-      int runs = (int) Math.min(count - i, RUNS_PER_CALL);
       copier.rows(
-          source,
-          from + i * fromStride,
-          fromStride,
-          target,
-          to + i * toStride,
-          toStride,
-          length,
-          runs);
+          region.memory, offset, stride, flat.memory, flatOffset, flatStride, length, count);
+    } else {
+      copier.rows(
+          flat.memory, flatOffset, flatStride, region.memory, offset, stride, length, count);
     }
-  }
-
-  private Copier copier(long length) {
-    return gathering
-        ? Copier.of(region.kind, flat.kind, swap, length)
-        : Copier.of(flat.kind, region.kind, swap, length);
   }
 
   /// Repeats the `length` bytes at the cursor until there are `total`.
   private void replicate(long length, long total) {
-    Copier copier = Copier.of(flat.kind, flat.kind, 1, length);
+    Copier within = Copier.of(flat, flat, 1);
     long step = length;
     for (long done = length; done < total; ) {
       long bytes = Math.min(step, total - done);
-      copier.run(flat.memory, cursor, flat.memory, cursor + done, bytes);
+      within.run(flat.memory, cursor, flat.memory, cursor + done, bytes);
       done += bytes;
       step = step < FILL_BYTES ? done : step;
     }

@@ -6,7 +6,6 @@ import java.lang.constant.ConstantDescs;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /// Makes private copies of a kernel class, each with its own constants.
 ///
@@ -45,24 +44,13 @@ final class Specializer {
     return SEGMENT_CLASSES[kind].asSubclass(MemorySegment.class);
   }
 
-  /// The kernel at `index` in `made`. If there is none, it becomes an instance of a new copy of
-  /// `template`, whose initialiser gets `constants` from [#constants].
-  static synchronized <T> T once(
-      AtomicReferenceArray<T> made, int index, Class<? extends T> template, Object constants) {
-    if (made.get(index) == null) {
-      @SuppressWarnings("unchecked") // The copy has the template's superclass.
-      T kernel = (T) instantiate(template, constants);
-      made.set(index, kernel);
-    }
-    return made.get(index);
-  }
-
-  private static Object instantiate(Class<?> template, Object constants) {
+  /// An instance of a new copy of `template`, whose initialiser gets `constants` from [#constants].
+  static <T> T copyOf(Class<? extends T> template, Class<T> supertype, Object constants) {
     try (InputStream code =
         template.getResourceAsStream(template.getSimpleName().concat(".class"))) {
       byte[] bytes = Objects.requireNonNull(code, template.getName()).readAllBytes();
       var copy = MethodHandles.lookup().defineHiddenClassWithClassData(bytes, constants, true);
-      return copy.lookupClass().getDeclaredConstructor().newInstance();
+      return supertype.cast(copy.lookupClass().getDeclaredConstructor().newInstance());
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException("cannot load a copy of " + template, e);
     }

@@ -4,21 +4,29 @@ import dev.weft.datatype.copy.Conversion.MixedSwap;
 import dev.weft.datatype.copy.Conversion.Numeric;
 import dev.weft.datatype.copy.Conversion.Swap;
 import dev.weft.datatype.layout.Layout;
+import dev.weft.datatype.type.BasicType;
 import dev.weft.datatype.type.Signature;
+import java.util.EnumMap;
+import java.util.Map;
 
 /// Moves whole elements between two regions, in order, and converts them.
 ///
 /// Where one side is flat, a copy or a swap is a single pass over the other. All else goes through
 /// scratch memory, in chunks that stay in the first-level cache.
 final class Transfer implements Signature.WordSink {
-  private static final int CHUNK = 16 * 1024;
+  private static final int CHUNK = 16 << 10;
+  private static final int NUMBERS = CHUNK / Long.BYTES;
 
   /// A side whose runs are this long on average is taken one run at a time, as if it were flat.
   private static final int LONG_RUN = 1024;
 
-  final Shuttle shuttle = new Shuttle();
+  /// Stored data of less than this size has just arrived, and is in the cache.
+  private static final int CACHED_BYTES = 1 << 20;
+
+  private final Prefetcher prefetcher = new Prefetcher();
+  final Shuttle shuttle = new Shuttle(prefetcher);
   private final Scratch scratch = new Scratch(CHUNK);
-  private final Scratch converted = new Scratch(CHUNK);
+  private final Map<BasicType, Stage> stages = new EnumMap<>(BasicType.class);
 
   /// Moves the `bytes` of `memory` at `position`, and returns how many were out of range.
   long move(
@@ -30,24 +38,54 @@ final class Transfer implements Signature.WordSink {
       Conversion conversion,
       boolean encoding) {
     Region source = encoding ? memory : stored;
+    boolean prefetching =
+        bytes >= (encoding ? Prefetcher.FEWEST_BYTES : CACHED_BYTES)
+            && source.layout().ascending()
+            && !(conversion instanceof MixedSwap)
+            && (conversion instanceof Numeric
+                || Math.min(averageRun(memory.layout()), averageRun(stored.layout())) < LONG_RUN);
+    if (!prefetching) {
+      return moveNow(memory, position, stored, storedPosition, bytes, conversion, encoding);
+    }
+    long outOfRange = 0;
+    for (long done = 0; done < bytes; done += Prefetcher.CHUNK) {
+      long chunk = Math.min(Prefetcher.CHUNK, bytes - done);
+      long storedAt = storedPosition + conversion.storedBytes(done);
+      prefetcher.fetch(
+          source,
+          encoding ? position + done : storedAt,
+          encoding ? chunk : conversion.storedBytes(chunk));
+      outOfRange += moveNow(memory, position + done, stored, storedAt, chunk, conversion, encoding);
+    }
+    return outOfRange;
+  }
+
+  private long moveNow(
+      Region memory,
+      long position,
+      Region stored,
+      long storedPosition,
+      long bytes,
+      Conversion conversion,
+      boolean encoding) {
+    Region source = encoding ? memory : stored;
     Region target = encoding ? stored : memory;
     long from = encoding ? position : storedPosition;
     long to = encoding ? storedPosition : position;
-    switch (conversion) {
-      case Swap swap -> swap(source, from, target, to, bytes, swap.width());
-      case MixedSwap mixed ->
-          swapMixed(source, from, target, to, bytes, mixed.signature(), position);
-      case Numeric numeric -> {
-        return convert(
-            source, from, target, to, bytes / numeric.memory().size(), numeric, encoding);
-      }
+    if (conversion instanceof Numeric numeric) {
+      return convert(source, from, target, to, bytes / numeric.memory().size(), numeric, encoding);
+    }
+    if (conversion instanceof MixedSwap mixed) {
+      swapMixed(source, from, target, to, bytes, mixed.signature(), position);
+    } else {
+      swap(source, from, target, to, bytes, ((Swap) conversion).width());
     }
     return 0;
   }
 
   private void swap(Region source, long from, Region target, long to, long bytes, int width) {
     if (source.flat() && target.flat()) {
-      Copier.of(source.kind, target.kind, width, bytes)
+      Copier.of(source, target, width)
           .run(source.memory, source.start() + from, target.memory, target.start() + to, bytes);
     } else if (!cutsNoNumber(source, from, width) || !cutsNoNumber(target, to, width)) {
       swapThroughScratch(source, from, target, to, bytes, width);
@@ -97,9 +135,11 @@ final class Transfer implements Signature.WordSink {
       Region source, long from, Region target, long to, long bytes, int width) {
     for (long done = 0; done < bytes; done += CHUNK) {
       long chunk = Math.min(CHUNK, bytes - done);
-      shuttle.move(source, from + done, chunk, scratch.region(), 0, true, 1);
-      words(0, chunk, width);
-      shuttle.move(target, to + done, chunk, scratch.region(), 0, false, 1);
+      int early = source.flat() ? width : 1;
+      int late = target.flat() && !source.flat() ? width : 1;
+      shuttle.move(source, from + done, chunk, scratch.region(), 0, true, early);
+      words(0, chunk, width / early / late);
+      shuttle.move(target, to + done, chunk, scratch.region(), 0, false, late);
     }
   }
 
@@ -122,12 +162,11 @@ final class Transfer implements Signature.WordSink {
   }
 
   void swapInPlace(Region memory, long bytes, int width) {
-    if (!memory.flat()) {
+    if (memory.flat()) {
+      Copier.of(memory, memory, width)
+          .swapRun(memory.memory, memory.start(), memory.memory, memory.start(), bytes);
+    } else {
       swapThroughScratch(memory, 0, memory, 0, bytes, width);
-      return;
-    }
-    for (long done = 0; done < bytes; done += CHUNK) {
-      Copier.swapInPlace(memory, memory.start() + done, (int) Math.min(CHUNK, bytes - done), width);
     }
   }
 
@@ -135,7 +174,9 @@ final class Transfer implements Signature.WordSink {
   @Override
   public void words(long position, long bytes, int width) {
     if (width > 1) {
-      Copier.swapInPlace(scratch.region(), position, (int) bytes, width);
+      Region region = scratch.region();
+      Copier.of(region, region, width)
+          .swapRun(region.memory, position, region.memory, position, bytes);
     }
   }
 
@@ -147,30 +188,30 @@ final class Transfer implements Signature.WordSink {
       long count,
       Numeric numeric,
       boolean encoding) {
-    int fromWidth = (encoding ? numeric.memory() : numeric.stored()).size();
-    int toWidth = (encoding ? numeric.stored() : numeric.memory()).size();
-    Region in = source.flat() ? source : scratch.region();
-    Region out = target.flat() ? target : converted.region();
-    Converter converter =
-        Converter.of(in.kind, out.kind, numeric.memory(), numeric.stored(), encoding);
-    int perChunk = CHUNK / Math.max(fromWidth, toWidth);
+    BasicType fromType = encoding ? numeric.memory() : numeric.stored();
+    BasicType toType = encoding ? numeric.stored() : numeric.memory();
+    long fromWidth = fromType.size();
+    long toWidth = toType.size();
+    int swap = Conversion.LITTLE_ENDIAN ? numeric.storedWidth() : 1;
+    Stage in = stage(fromType);
+    Stage out = stage(toType);
+    Converter converter = Converter.of(fromType, toType);
     long outOfRange = 0;
-    for (long done = 0; done < count; done += perChunk) {
-      int chunk = (int) Math.min(perChunk, count - done);
-      long sourceAt = from + done * fromWidth;
-      long targetAt = to + done * toWidth;
-      if (!source.flat()) {
-        shuttle.move(source, sourceAt, (long) chunk * fromWidth, in, 0, true, 1);
-      }
-      long inOffset = source.flat() ? source.start() + sourceAt : 0;
-      long outOffset = target.flat() ? target.start() + targetAt : 0;
-      outOfRange +=
-          converter.convert(
-              in.memory, inOffset, out.memory, outOffset, chunk, numeric.replacementBits());
-      if (!target.flat()) {
-        shuttle.move(target, targetAt, (long) chunk * toWidth, out, 0, false, 1);
-      }
+    for (long done = 0; done < count; done += NUMBERS) {
+      int chunk = (int) Math.min(NUMBERS, count - done);
+      swap(source, from + done * fromWidth, in.region(), 0, chunk * fromWidth, encoding ? 1 : swap);
+      outOfRange += converter.convert(in.array(), out.array(), chunk, numeric.replacementBits());
+      swap(out.region(), 0, target, to + done * toWidth, chunk * toWidth, encoding ? swap : 1);
     }
     return outOfRange;
+  }
+
+  private Stage stage(BasicType type) {
+    Stage stage = stages.get(type);
+    if (stage == null) {
+      stage = Stage.of(type, NUMBERS);
+      stages.put(type, stage);
+    }
+    return stage;
   }
 }

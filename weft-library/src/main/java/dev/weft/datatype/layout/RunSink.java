@@ -15,6 +15,12 @@ public interface RunSink {
     }
   }
 
+  /// As [#table], for a table that can also be seen as `cells`.
+  default void shortRuns(
+      long base, long[] offsets, long[] positions, int first, int end, Cells cells) {
+    table(base, offsets, positions, first, end);
+  }
+
   /// `count` whole copies of `item`, which has several runs, the first moved by `base`.
   default void repeated(long base, Layout item, long count, long stride) {
     for (long i = 0; i < count; i++) {

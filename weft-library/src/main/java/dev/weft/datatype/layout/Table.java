@@ -1,6 +1,7 @@
 package dev.weft.datatype.layout;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// Two or more irregular runs. Shifted copies share the arrays.
 final class Table extends Layout {
@@ -9,6 +10,8 @@ final class Table extends Layout {
 
   /// The position of each run's first byte, and then the size.
   final long[] positions;
+
+  private final @Nullable Cells cells;
 
   Table(long origin, long[] offsets, long[] positions) {
     long below = 0;
@@ -35,12 +38,14 @@ final class Table extends Layout {
         mix(2, hash));
     this.offsets = offsets;
     this.positions = positions;
+    cells = Cells.of(this);
   }
 
   private Table(long origin, Table shape) {
     super(origin, shape);
     offsets = shape.offsets;
     positions = shape.positions;
+    cells = shape.cells;
   }
 
   long length(int run) {
@@ -81,7 +86,9 @@ final class Table extends Layout {
       }
     }
     int end = to == size() ? offsets.length : floorIndex(positions, offsets.length, to);
-    if (first < end) {
+    if (first < end && cells != null) {
+      sink.shortRuns(start, offsets, positions, first, end, cells);
+    } else if (first < end) {
       sink.table(start, offsets, positions, first, end);
     }
     long tail = to - positions[end];

@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Random;
@@ -41,6 +42,23 @@ class ConversionTest {
         check(from, to, true);
         check(from, to, false);
       }
+    }
+  }
+
+  @Test
+  void oneDoubleTooLargeForAFloatIsFoundAmongManyThatFit() {
+    Conversion conversion = Conversion.bigEndian(Datatype.DOUBLE, Datatype.FLOAT, REPLACEMENT);
+    var values = new double[5000];
+    var stored = ByteBuffer.allocate(Float.BYTES * values.length);
+    for (int i = 0; i < values.length; i += 7) {
+      Arrays.fill(values, i % 2 == 0 ? Double.NaN : 1e-40);
+      values[i] = Math.nextUp((double) Float.MAX_VALUE) * (i % 3 == 0 ? -1 : 1);
+      Region target = Region.of(Buf.of(stored));
+      assertEquals(
+          1,
+          Mover.forThisThread()
+              .encode(Region.of(Buf.of(values)), 0, target, 0, target.size(), conversion));
+      assertEquals(REPLACEMENT, stored.getInt(Float.BYTES * i));
     }
   }
 

@@ -19,12 +19,27 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Random layouts on both sides, checked against a model that moves one byte at a time.
+@ParameterizedClass(name = "kernels always ready: {0}")
+@ValueSource(booleans = {false, true})
 class MoverTest {
   private final Random random = new Random(2);
   private final Mover mover = Mover.forThisThread();
+
+  MoverTest(boolean alwaysReady) {
+    Kernel.alwaysReady = alwaysReady;
+  }
+
+  @AfterAll
+  static void letKernelsWarmUp() {
+    Kernel.alwaysReady = false;
+  }
 
   /// A conversion, and what it does to the bytes of one element each way.
   private record Rule(
@@ -173,11 +188,49 @@ class MoverTest {
 
   @Test
   void anyRangeMovesBetweenAnyTwoLayoutsAndNothingElseChanges() {
-    for (int i = 0; i < 900; i++) {
+    for (int i = 0; i < 600; i++) {
       checkBothWays(
           layoutOf(random.nextInt(1, i % 7 == 0 ? 80_000 : 3000)),
           RULES.get(i % RULES.size()),
           i % 5 == 0);
+    }
+  }
+
+  @Test
+  void cellsMoveAtEverySmallStride() {
+    for (int cell = 1; cell <= 64; cell *= 2) {
+      for (int step : new int[] {-2, 2, 3, 4, 5}) {
+        for (Rule rule : RULES.subList(0, 4)) {
+          checkBothWays(
+              RandomLayout.run(0, cell).repeat(random.nextInt(64, 300), step * cell), rule, true);
+        }
+      }
+    }
+  }
+
+  @Test
+  void aTableOfShortRunsMovesTheSameWhenItIsReused() {
+    for (int i = 0; i < 96; i++) {
+      int longest = List.of(1, 2, 8).get(random.nextInt(3));
+      RandomLayout table =
+          RandomLayout.table(
+              random, random.nextInt(20, 1500), 1 << random.nextInt(4), longest, i % 4 == 0);
+      checkBothWays(
+          table.repeat(3, table.high() - table.low()), RULES.get(i % RULES.size()), i % 5 == 0);
+    }
+  }
+
+  @Test
+  void aShuffledTableMayReachOutsideItsMemory() {
+    RandomLayout table = RandomLayout.table(random, 3000, 4, 2, false);
+    int last = IntStream.range(0, 40).map(i -> table.offsets[i] - table.low()).max().orElseThrow();
+    var memory = new byte[last + 1];
+    random.nextBytes(memory);
+    var packed = new byte[40];
+    Region source = Region.of(MemorySegment.ofArray(memory), -table.low(), table.layout);
+    mover.copy(source, 0, Region.of(Buf.of(packed)), 0, packed.length);
+    for (int i = 0; i < packed.length; i++) {
+      assertThat(packed[i]).isEqualTo(memory[table.offsets[i] - table.low()]);
     }
   }
 

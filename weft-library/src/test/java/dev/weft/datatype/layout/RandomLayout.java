@@ -47,7 +47,7 @@ public final class RandomLayout {
     }
     int form = random.nextInt(4);
     if (form == 0) {
-      return table(random, grain, longest, ascending);
+      return table(random, random.nextInt(24), grain, longest, ascending);
     }
     if (form == 1) {
       var parts = new ArrayList<RandomLayout>();
@@ -69,9 +69,9 @@ public final class RandomLayout {
         ascending || random.nextBoolean() ? stride : -stride);
   }
 
-  private static RandomLayout table(
-      RandomGenerator random, int grain, int longest, boolean ascending) {
-    int count = random.nextInt(24);
+  /// Up to `count` runs with small gaps.
+  public static RandomLayout table(
+      RandomGenerator random, int count, int grain, int longest, boolean ascending) {
     var offsets = new long[count];
     var lengths = new long[count];
     long end = random.nextInt(-20, 20);

@@ -2,18 +2,23 @@ package dev.weft.datatype.copy;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
-/// The code of every [Copier]. Only the copies that [Specializer] makes of it are run.
+/// The code of all [CopyLoops]. Only the copies that [Specializer] makes of it are run.
 ///
 /// Each loop spells out its own accesses. A helper would be compiled first, on its own, and the
 /// result is then too large for the JIT compiler to inline, which makes the loop five times slower.
 ///
+/// The methods must also stay above 325 bytes of bytecode, the most that the compiler inlines. It
+/// would otherwise compile them again inside each caller, which has been seen to take seconds.
+///
 /// A short run is covered by steps of one size, the last of which overlaps the one before. Such a
 /// loop has no remainder, and gets no prologue from the compiler that would cost more than the run.
-final class CopierTemplate extends Copier {
+final class CopyTemplate implements CopyLoops {
   private static final Variant VARIANT =
       Specializer.constants(MethodHandles.lookup(), Variant.class);
   private static final Class<? extends MemorySegment> SOURCE =
@@ -22,51 +27,35 @@ final class CopierTemplate extends Copier {
       Specializer.segmentClass(VARIANT.targetKind());
   private static final int SWAP = VARIANT.swap();
   private static final int CELL = VARIANT.cell();
-  private static final int LONG_RUN = longRun(SWAP);
+  private static final boolean SINGLE = VARIANT.single();
+  private static final int SOURCE_STEP = VARIANT.sourceStep();
+  private static final int TARGET_STEP = VARIANT.targetStep();
+  private static final boolean GATHERS = SOURCE_STEP == TABLE;
+  private static final int LONG_RUN = Copier.longRun(SWAP);
 
   private static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED;
   private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED;
   private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;
   private static final long LOW_BYTES = 0x00FF00FF00FF00FFL;
 
-  CopierTemplate() {
-    super(VARIANT);
+  // The longs of a wide cell. Each handle checks the bounds of the whole cell, so the compiler
+  // keeps
+  // one check for all four.
+  private static final VarHandle FIRST = word(0);
+  private static final VarHandle SECOND = word(1);
+  private static final VarHandle THIRD = word(2);
+  private static final VarHandle FOURTH = word(3);
+
+  private static VarHandle word(int index) {
+    int words = CELL / Long.BYTES;
+    return words < 2 || index >= words
+        ? LONG.varHandle()
+        : MemoryLayout.sequenceLayout(words, LONG)
+            .varHandle(MemoryLayout.PathElement.sequenceElement(index));
   }
 
   @Override
-  void bytes(MemorySegment source, long from, MemorySegment target, long to, long length) {
-    MemorySegment.copy(SOURCE.cast(source), from, TARGET.cast(target), to, length);
-  }
-
-  @Override
-  void numbers(MemorySegment source, long from, MemorySegment target, long to, int count) {
-    MemorySegment in = SOURCE.cast(source);
-    MemorySegment out = TARGET.cast(target);
-    for (int i = 0; i < count; i++) {
-      long at = (long) i * SWAP;
-      switch (SWAP) {
-        case 2 -> out.set(SHORT, to + at, Short.reverseBytes(in.get(SHORT, from + at)));
-        case 4 -> out.set(INT, to + at, Integer.reverseBytes(in.get(INT, from + at)));
-        default -> out.set(LONG, to + at, Long.reverseBytes(in.get(LONG, from + at)));
-      }
-    }
-  }
-
-  @Override
-  void numbersInPlace(MemorySegment target, long to, int count) {
-    MemorySegment memory = TARGET.cast(target);
-    for (int i = 0; i < count; i++) {
-      long at = to + (long) i * SWAP;
-      switch (SWAP) {
-        case 2 -> memory.set(SHORT, at, Short.reverseBytes(memory.get(SHORT, at)));
-        case 4 -> memory.set(INT, at, Integer.reverseBytes(memory.get(INT, at)));
-        default -> memory.set(LONG, at, Long.reverseBytes(memory.get(LONG, at)));
-      }
-    }
-  }
-
-  @Override
-  void rows(
+  public void rows(
       MemorySegment source,
       long from,
       long fromStride,
@@ -74,53 +63,69 @@ final class CopierTemplate extends Copier {
       long to,
       long toStride,
       long length,
-      int count) {
+      int count,
+      int[] list,
+      int first) {
     MemorySegment in = SOURCE.cast(source);
-    MemorySegment out = TARGET.cast(target);
+    MemorySegment out = TARGET_STEP == IN_PLACE ? in : TARGET.cast(target);
     long last = length - CELL;
     long rowFrom = from;
     long rowTo = to;
-    for (int row = 0; row < count; row++, rowFrom += fromStride, rowTo += toStride) {
-      for (long step = 0; ; step = Math.min(step + CELL, last)) {
-        long a = rowFrom + step;
-        long b = rowTo + step;
+    for (int row = 0; row < count; row++) {
+      for (long step = 0; ; step = step + CELL < last ? step + CELL : last) {
+        // With a constant stride, the compiler checks that side's bounds once, before the loop.
+        long a =
+            switch (SOURCE_STEP) {
+              case GIVEN -> rowFrom + step;
+              case LISTED -> from + list[first + row];
+              default -> from + (long) row * (SOURCE_STEP * CELL);
+            };
+        long b =
+            switch (TARGET_STEP) {
+              case GIVEN -> rowTo + step;
+              case LISTED -> to + list[first + row];
+              case IN_PLACE -> a;
+              default -> to + (long) row * (TARGET_STEP * CELL);
+            };
         switch (CELL) {
           case 1 -> out.set(JAVA_BYTE, b, in.get(JAVA_BYTE, a));
           case 2 -> out.set(SHORT, b, swapShort(in.get(SHORT, a)));
           case 4 -> out.set(INT, b, swapInt(in.get(INT, a)));
-          default -> out.set(LONG, b, swapLong(in.get(LONG, a)));
+          case 8 -> out.set(LONG, b, swapLong(in.get(LONG, a)));
+          default -> {
+            FIRST.set(out, b, swapLong((long) FIRST.get(in, a)));
+            SECOND.set(out, b, swapLong((long) SECOND.get(in, a)));
+            if (CELL > 16) {
+              THIRD.set(out, b, swapLong((long) THIRD.get(in, a)));
+              FOURTH.set(out, b, swapLong((long) FOURTH.get(in, a)));
+            }
+          }
         }
-        if (CELL >= 16) {
-          out.set(LONG, b + 8, swapLong(in.get(LONG, a + 8)));
-        }
-        if (CELL == 32) {
-          out.set(LONG, b + 16, swapLong(in.get(LONG, a + 16)));
-          out.set(LONG, b + 24, swapLong(in.get(LONG, a + 24)));
-        }
-        if (step == last) {
+        if (SINGLE || step == last) {
           break;
         }
       }
+      rowFrom += SOURCE_STEP == GIVEN ? fromStride : 0;
+      rowTo += TARGET_STEP == GIVEN ? toStride : 0;
     }
   }
 
   @Override
-  void table(
+  public int table(
       MemorySegment source,
       long from,
-      long[] sources,
       MemorySegment target,
       long to,
-      long[] targets,
+      long[] offsets,
       long[] positions,
       int first,
       int end) {
     MemorySegment in = SOURCE.cast(source);
     MemorySegment out = TARGET.cast(target);
     for (int i = first; i < end; i++) {
-      long a = from + sources[i];
-      long b = to + targets[i];
       long length = positions[i + 1] - positions[i];
+      long a = from + (GATHERS ? offsets[i] : positions[i]);
+      long b = to + (GATHERS ? positions[i] : offsets[i]);
       if (length == CELL) {
         switch (CELL) {
           case 1 -> out.set(JAVA_BYTE, b, in.get(JAVA_BYTE, a));
@@ -128,16 +133,16 @@ final class CopierTemplate extends Copier {
           case 4 -> out.set(INT, b, swapInt(in.get(INT, a)));
           default -> out.set(LONG, b, swapLong(in.get(LONG, a)));
         }
-      } else if (length < Long.BYTES || length >= LONG_RUN) {
-        run(source, a, target, b, length);
+      } else if (SINGLE || length < Long.BYTES || length >= LONG_RUN) {
+        return i;
       } else {
         // Steps past the end repeat the last one, which is cheaper than a mispredicted branch.
-        long last = length - Long.BYTES;
-        long step = 0;
+        int last = (int) length - Long.BYTES;
+        int step = 0;
         do {
-          long one = Math.min(step, last);
-          long two = Math.min(step + 8, last);
-          long three = Math.min(step + 16, last);
+          int one = Math.min(step, last);
+          int two = Math.min(step + 8, last);
+          int three = Math.min(step + 16, last);
           step = Math.min(step + 24, last);
           out.set(LONG, b + one, swapLong(in.get(LONG, a + one)));
           out.set(LONG, b + two, swapLong(in.get(LONG, a + two)));
@@ -147,6 +152,7 @@ final class CopierTemplate extends Copier {
         } while (step < length);
       }
     }
+    return end;
   }
 
   private static short swapShort(short bits) {
