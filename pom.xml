@@ -180,6 +180,13 @@
 
   <profiles>
     <profile>
+      <!-- The JMH benchmarks, for benchmarks/kernels/run. -->
+      <id>kernels</id>
+      <modules>
+        <module>benchmarks/kernels</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The launcher builds in a folder of its own, which it passes in this property. -->
       <id>launcher</id>
       <activation>

@@ -36,7 +36,7 @@ public enum Pattern {
   GHOST,
   /// Column-major memory, and runs of 1 KiB in the file.
   TRANSPOSED,
-  /// One value, repeated. Only for writing.
+  /// One value, repeated, as when a file is filled.
   FILL,
   DOUBLE_AS_FLOAT,
   FLOAT_AS_DOUBLE,

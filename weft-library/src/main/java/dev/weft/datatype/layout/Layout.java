@@ -177,6 +177,7 @@ public abstract sealed class Layout permits Run, Repeat, Table, Concat {
   }
 
   /// Whether the two are equal but for a shift.
+  @SuppressWarnings("ReferenceEquality") // It only saves comparing the content.
   public final boolean sameShape(Layout other) {
     return this == other
         || (shapeHash == other.shapeHash && size == other.size && sameContent(other));
