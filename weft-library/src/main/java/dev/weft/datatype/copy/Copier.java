@@ -116,7 +116,7 @@ final class Copier {
         continue;
       }
       bytes = (long) count << shift;
-      if (sourceKind == targetKind && (source != target || from != to)) {
+      if (sourceKind == targetKind && (from != to || !source.equals(target))) {
         MemorySegment.copy(source, a, target, b, bytes);
       }
       MemorySegment in = sourceKind == targetKind ? target : source;

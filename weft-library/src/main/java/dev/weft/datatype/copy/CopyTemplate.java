@@ -78,14 +78,14 @@ final class CopyTemplate implements CopyLoops {
             switch (SOURCE_STEP) {
               case GIVEN -> rowFrom + step;
               case LISTED -> from + list[first + row];
-              default -> from + (long) row * (SOURCE_STEP * CELL);
+              default -> from + row * ((long) SOURCE_STEP * CELL);
             };
         long b =
             switch (TARGET_STEP) {
               case GIVEN -> rowTo + step;
               case LISTED -> to + list[first + row];
               case IN_PLACE -> a;
-              default -> to + (long) row * (TARGET_STEP * CELL);
+              default -> to + row * ((long) TARGET_STEP * CELL);
             };
         switch (CELL) {
           case 1 -> out.set(JAVA_BYTE, b, in.get(JAVA_BYTE, a));

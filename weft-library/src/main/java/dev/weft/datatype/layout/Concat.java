@@ -96,6 +96,7 @@ final class Concat extends Layout {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // Shifted copies share the array.
   boolean sameContent(Layout other) {
     if (!(other instanceof Concat that) || parts.length != that.parts.length) {
       return false;

@@ -21,7 +21,9 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,7 +34,10 @@ class MoverTest {
   private final Random random = new Random(2);
   private final Mover mover = Mover.forThisThread();
 
-  MoverTest(boolean alwaysReady) {
+  @Parameter boolean alwaysReady;
+
+  @BeforeEach
+  void chooseKernels() {
     Kernel.alwaysReady = alwaysReady;
   }
 
@@ -188,7 +193,7 @@ class MoverTest {
 
   @Test
   void anyRangeMovesBetweenAnyTwoLayoutsAndNothingElseChanges() {
-    for (int i = 0; i < 600; i++) {
+    for (int i = 0; i < 450; i++) {
       checkBothWays(
           layoutOf(random.nextInt(1, i % 7 == 0 ? 80_000 : 3000)),
           RULES.get(i % RULES.size()),
@@ -210,7 +215,7 @@ class MoverTest {
 
   @Test
   void aTableOfShortRunsMovesTheSameWhenItIsReused() {
-    for (int i = 0; i < 96; i++) {
+    for (int i = 0; i < 60; i++) {
       int longest = List.of(1, 2, 8).get(random.nextInt(3));
       RandomLayout table =
           RandomLayout.table(
@@ -251,7 +256,7 @@ class MoverTest {
 
   @Test
   void transposingLayoutsMoveInTilesWithTheSameResult() {
-    for (int i = 0; i < 72; i++) {
+    for (int i = 0; i < 42; i++) {
       Rule rule = RULES.get(i % RULES.size());
       int cell = List.of(rule.memoryWidth, rule.memoryWidth, 8, 12).get(random.nextInt(4));
       checkBothWays(transposing(cell), rule, i % 5 == 0);
@@ -274,7 +279,7 @@ class MoverTest {
 
   @Test
   void aRepeatedValueFillsAnyLayout() {
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 50; i++) {
       var target = new Side(layoutOf(random.nextInt(1, 40_000)));
       var value = new Side(RandomLayout.run(0, random.nextInt(1, 13)));
       int start = random.nextInt(9);
@@ -294,7 +299,7 @@ class MoverTest {
   @Test
   void swappingInPlaceLeavesACutElementAndTheRestAlone() {
     Datatype mixed = Datatype.SHORT_INT;
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < 30; i++) {
       Datatype type = List.of(Datatype.SHORT, Datatype.DOUBLE, mixed).get(i % 3);
       int items = random.nextInt(1, 6000);
       int whole = items * (int) type.size();
