@@ -184,7 +184,7 @@ record TypeModel(Datatype type, List<Entry> entries, List<Long> lowerMarks, List
         Arrays.stream(sizes).map(size -> Math.min(size, random.nextLong(6))).toArray();
     var starts = new long[sizes.length];
     Arrays.setAll(starts, d -> random.nextLong(sizes[d] - subsizes[d] + 1));
-    ArrayOrder order = ArrayOrder.values()[random.nextInt(2)];
+    ArrayOrder order = random.nextInt(2) == 0 ? ArrayOrder.ROW_MAJOR : ArrayOrder.COLUMN_MAJOR;
     return picked(
         Datatype.subarray(sizes, subsizes, starts, order, item.type),
         item,
@@ -216,7 +216,7 @@ record TypeModel(Datatype type, List<Entry> entries, List<Long> lowerMarks, List
       ranks *= grid[d];
       rank = rank * grid[d] + place[d];
     }
-    ArrayOrder order = ArrayOrder.values()[random.nextInt(2)];
+    ArrayOrder order = random.nextInt(2) == 0 ? ArrayOrder.ROW_MAJOR : ArrayOrder.COLUMN_MAJOR;
     return picked(
         Datatype.darray(ranks, rank, sizes, distributions, grid, order, item.type),
         item,
