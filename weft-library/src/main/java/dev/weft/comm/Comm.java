@@ -142,8 +142,9 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
   /// `Weft.run` throws a [CommException] that names it.
   @SuppressWarnings("DoNotCallSuggester") // Never returning is its purpose.
   public void abort(int status) {
-    throw context.engine.abort(
-        context.error(ErrorClass.OTHER, "the job was aborted with status " + status), status);
+    var notice = context.error(ErrorClass.OTHER, "the job was aborted with status " + status);
+    notice.setStackTrace(new StackTraceElement[0]); // It would bury the program's own message.
+    throw context.engine.abort(notice, status);
   }
 
   /// Frees this rank's handle. It never waits for other ranks, and calls in progress still
