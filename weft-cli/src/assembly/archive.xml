@@ -24,10 +24,19 @@
       </includes>
     </fileSet>
   </fileSets>
+  <files>
+    <file>
+      <source>${project.build.directory}/picocli.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.${artifact.extension}</outputFileNameMapping>
+      <excludes>
+        <exclude>info.picocli:picocli</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -3,18 +3,51 @@ package dev.weft.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Arrays;
 import java.util.stream.Stream;
 
 /// A short run of each command, which the launcher records in the JVM's ahead-of-time cache.
+///
+/// `bench` is left out, so that its first pass is as cold as that of a user's program.
 final class Training {
   private static final String PROGRAM =
       """
       import module dev.weft;
 
-      void main() {
-        List.of(1, 2.0).forEach(each -> IO.println("trained on " + each));
+      void main(String[] args) {
+        Schema schema = Schema.builder()
+            .globalAttribute("title", "training")
+            .unlimited("time").dimension("y", 24).dimension("x", 32)
+            .variable("x", NcType.DOUBLE, "x").attribute("x", "valid_range", 0.0, 0.5)
+            .variable("y", NcType.INT, "y").attribute("y", "valid_min", 0)
+            .variable("v", NcType.FLOAT, "time", "y", "x").attribute("v", "_FillValue", -1.5f)
+            .build();
+        Weft.run(2, comm -> {
+          Share mine = comm.grid(0).share(0, 32);
+          double[] values = IntStream.range(0, 24 * 16).mapToDouble(i -> i / 7.0).toArray();
+          Selection box = Selection.at(0, mine.start()).count(24, mine.count());
+          try (NcFile file = NcFile.create(comm, Path.of(args[0]), schema)) {
+            file.variable("v").writeAll(box.inRecord(0), Buf.of(values));
+            Batch batch = file.batch();
+            batch.write(file.variable("v"), box.inRecord(1), Buf.of(values));
+            batch.read(file.variable("v"), box.inRecord(0), Buf.of(values.clone()));
+            batch.flushAll();
+          }
+          IO.println("rank %d of ".formatted(comm.rank()) + comm.allreduce(1, Op.SUM));
+        });
       }
+      """;
+
+  /// One command on each line. `@` stands for the folder of their files.
+  private static final String COMMANDS =
+      """
+      --help
+      --version
+      run @/Program.java @/a.nc
+      copy -n 2 -k classic @/a.nc @/b.nc
+      diff -n 2 @/a.nc @/a.nc
+      check @/a.nc
+      offsets @/a.nc
       """;
 
   private Training() {}
@@ -24,8 +57,8 @@ final class Training {
     int failures = 0;
     try {
       Files.writeString(folder.resolve("Program.java"), PROGRAM);
-      for (List<String> command : commands(folder)) {
-        failures += Main.execute(command.toArray(String[]::new)) == 0 ? 0 : 1;
+      for (String command : COMMANDS.lines().toList()) {
+        failures += Main.execute(words(command, folder)) == 0 ? 0 : 1;
       }
     } finally {
       try (Stream<Path> files = Files.list(folder)) {
@@ -38,8 +71,9 @@ final class Training {
     System.exit(failures);
   }
 
-  private static List<List<String>> commands(Path folder) {
-    return List.of(
-        List.of("--help"), List.of("--version"), List.of("run", folder + "/Program.java"));
+  private static String[] words(String command, Path folder) {
+    return Arrays.stream(command.split(" "))
+        .map(word -> word.replace("@", folder.toString()))
+        .toArray(String[]::new);
   }
 }

@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.testing.Outside;
 import dev.weft.testing.Outside.Result;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import picocli.CommandLine;
 
 /// The habits that every command has.
 class MainTest {
@@ -29,7 +25,7 @@ class MainTest {
   @ParameterizedTest
   @MethodSource("commands")
   void helpShowsAnExample(String command) {
-    Result help = execute(command, "--help").succeeded();
+    Result help = Tools.weft(command, "--help").succeeded();
     assertThat(help.text()).containsPattern("(?s)\nExamples?:\n.*weft " + command);
     assertThat(help.stderr()).isEmpty();
   }
@@ -37,7 +33,7 @@ class MainTest {
   @ParameterizedTest
   @MethodSource("commands")
   void misuseIsOneLine(String command) {
-    Result result = execute(command, "--no-such-option");
+    Result result = Tools.weft(command, "--no-such-option");
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.stdout()).isEmpty();
     assertThat(result.stderr()).startsWith("weft " + command + ": ").hasLineCount(1);
@@ -45,13 +41,13 @@ class MainTest {
 
   @Test
   void suggestsTheCommandBehindASlip() {
-    assertThat(execute("rnu").stderr())
+    assertThat(Tools.weft("rnu").stderr())
         .isEqualTo("weft: no command 'rnu'; did you mean 'run'? (see 'weft --help')\n");
   }
 
   @Test
   void noCommandShowsTheChoices() {
-    Result result = execute();
+    Result result = Tools.weft();
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.stderr()).contains(commands());
   }
@@ -63,6 +59,17 @@ class MainTest {
     assertThat(Files.readString(Outside.root().resolve("pom.xml")))
         .contains("<version>" + version + "</version>");
     assertThat(result.stderr()).isEmpty();
+  }
+
+  /// A command that fails in training would silently leave all of them without the cache.
+  @Test
+  void startsFromTheAheadOfTimeCache() {
+    ProcessBuilder weft = Outside.process(Outside.weft(), "--version");
+    weft.environment().remove("WEFT_AOT");
+    weft.environment().put("WEFT_JAVA_OPTS", "-Xlog:class+load");
+    assertThat(Outside.run(LIMIT, weft).succeeded().text().lines())
+        .anyMatch(line -> line.endsWith(" dev.weft.cli.Main source: shared objects file"))
+        .anyMatch(line -> line.endsWith(" picocli.CommandLine source: shared objects file"));
   }
 
   @Test
@@ -78,13 +85,5 @@ class MainTest {
         """;
     assertThat(Outside.run(LIMIT, "bash", "-c", tabs, file).succeeded().text())
         .isEqualTo("completion\n--ranks\n");
-  }
-
-  private static Result execute(String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    CommandLine weft = Main.commandLine(args);
-    int status = weft.setOut(new PrintWriter(out)).setErr(new PrintWriter(err)).execute(args);
-    return new Result(status, out.toString().getBytes(StandardCharsets.UTF_8), err.toString());
   }
 }
