@@ -64,11 +64,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void theLibraryNeedsOnlyJavaBase() {
+  void theLibraryNeedsOnlyJavaBaseAndTheFlightRecorder() {
     assertThat(LIBRARY.requires())
         .filteredOn(requires -> !requires.modifiers().contains(Requires.Modifier.STATIC))
         .extracting(Requires::name)
-        .containsExactly("java.base");
+        .containsExactlyInAnyOrder("java.base", "jdk.jfr");
   }
 
   @Test

@@ -24,10 +24,12 @@ public final class Launcher {
   private static @Nullable String rank() {
     for (String variable : RANK_VARIABLES) {
       String rank = System.getenv(variable);
-      if (rank != null) {
+      if (rank != null && !rank.isEmpty()) {
         return rank;
       }
     }
-    return null;
+    // Slurm also numbers a batch script and an interactive shell, which are no MPI jobs.
+    String tasks = System.getenv("SLURM_STEP_NUM_TASKS");
+    return tasks == null || tasks.equals("1") ? null : System.getenv("SLURM_PROCID");
   }
 }

@@ -3,15 +3,14 @@ package dev.weft.cli.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weft.cli.Main;
+import dev.weft.cli.Tools;
 import dev.weft.comm.Comm;
 import dev.weft.testing.Outside;
 import dev.weft.testing.Outside.Mpi;
 import dev.weft.testing.Outside.Result;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -99,6 +98,20 @@ class BenchCommandTest {
         .hasMessageContaining("after a read, rank 0 has a wrong value at byte");
   }
 
+  @Test
+  void theComparisonCoversEveryEngine() throws IOException {
+    Path page = folder.resolve("page.md");
+    Files.writeString(page, "before\n<!-- compare -->\nold\n<!-- /compare -->\nafter\n");
+    Path chart = folder.resolve("chart.svg");
+    Outside.weft();
+    String words = "cyclic a=2 b=3 c=5 repeats=1 rounds=1 page=%s chart=%s".formatted(page, chart);
+    String report = script("benchmarks/compare", words);
+    assertThat(report).contains("2 threads", "2 Open MPI processes", "2 MPICH processes");
+    assertThat(report.lines().filter(line -> line.startsWith("| cyclic |"))).hasSize(6);
+    assertThat(page).hasContent("before\n<!-- compare -->\n" + report + "<!-- /compare -->\nafter");
+    assertThat(Files.readString(chart)).startsWith("<svg").contains(">cyclic<");
+  }
+
   private void assertSameWork(List<String> peer, Result weft) {
     assertThat(weft.text())
         .matches("(\\w+\tbytes=\\d+(\t(first_)?(write|read)=\\d+\\.\\d{6}){4}\n)+");
@@ -135,14 +148,6 @@ class BenchCommandTest {
   }
 
   private static Result bench(String words) {
-    String[] args = ("bench " + words).split(" ");
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.commandLine(args)
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(args);
-    return new Result(status, out.toString().getBytes(StandardCharsets.UTF_8), err.toString());
+    return Tools.weft("bench", List.of(words.split(" ")));
   }
 }
