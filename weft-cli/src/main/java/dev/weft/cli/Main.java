@@ -5,6 +5,8 @@ import dev.weft.cli.copy.CopyCommand;
 import dev.weft.cli.diff.DiffCommand;
 import dev.weft.cli.inspect.CheckCommand;
 import dev.weft.cli.inspect.OffsetsCommand;
+import dev.weft.cli.dump.DumpCommand;
+import dev.weft.cli.gen.GenCommand;
 import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
@@ -35,6 +37,8 @@ public final class Main {
   private static Map<String, Class<?>> subcommands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand.class);
+    commands.put("dump", DumpCommand.class);
+    commands.put("gen", GenCommand.class);
     commands.put("copy", CopyCommand.class);
     commands.put("diff", DiffCommand.class);
     commands.put("check", CheckCommand.class);

@@ -1,0 +1,132 @@
+package dev.weft.cli.dump;
+
+import dev.weft.cli.support.Progress;
+import dev.weft.netcdf.NcType;
+import dev.weft.netcdf.NcVariable;
+import dev.weft.netcdf.Schema;
+import dev.weft.netcdf.Variable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/// Prints the values of variables. Worker threads read and format them piece by piece, and the
+/// calling thread writes the pieces out in order. A fixed number of pieces exists.
+final class DataPrinter {
+  /// One thread writes, and it cannot keep up with more workers than this.
+  private static final int MAX_WORKERS = 32;
+
+  private static final int PIECES_PER_WORKER = 3;
+  private static final int COMMENT_BYTES_PER_PIECE = 1 << 20;
+
+  private final Style style;
+  private final OutputStream out;
+  private final Progress progress;
+  private final int workerCount = Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS);
+  private final Queue<Pending> pending = new ArrayDeque<>();
+
+  /// For each variable that a `bounds` attribute names, the variable whose units it shares.
+  private final Map<String, NcVariable> bounded = new HashMap<>();
+
+  private record Pending(Piece piece, NcType type, CompletableFuture<Long> carried) {}
+
+  DataPrinter(Schema schema, Style style, OutputStream out, Progress progress) {
+    this.progress = progress;
+    this.style = style;
+    this.out = out;
+    for (NcVariable variable : schema.variables()) {
+      Values.text(variable, "bounds").ifPresent(bounds -> bounded.put(bounds, variable));
+    }
+  }
+
+  void print(List<Variable> variables) throws IOException {
+    // Jobs start in order, so the one that a job waits for is always running or done.
+    try (ExecutorService workers = Executors.newFixedThreadPool(workerCount)) {
+      for (Variable variable : variables) {
+        submit(variable, workers);
+      }
+      while (!pending.isEmpty()) {
+        writeOldest();
+      }
+    }
+  }
+
+  private void submit(Variable variable, ExecutorService workers) throws IOException {
+    long elements = variable.elementCount();
+    if (elements == 0) {
+      return;
+    }
+    RowFrame frame = new RowFrame(variable, style);
+    Rows rows = rows(variable.definition(), frame);
+    int step = pieceLength(frame);
+    CompletableFuture<Long> carried = CompletableFuture.completedFuture(0L);
+    for (long next = 0; next < elements; next += step) {
+      Piece piece = pending.size() < workerCount * PIECES_PER_WORKER ? new Piece() : writeOldest();
+      long first = next;
+      CompletableFuture<Long> before = carried;
+      carried =
+          CompletableFuture.supplyAsync(
+              () -> {
+                try {
+                  piece.read(variable, first, (int) Math.min(step, elements - first));
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+                return rows.print(piece, before::join);
+              },
+              workers);
+      pending.add(new Pending(piece, variable.type(), carried));
+    }
+  }
+
+  /// Whole rows if they fit, since such pieces need not wait for each other.
+  private static int pieceLength(RowFrame frame) {
+    int most = Math.min(Piece.MAX_ELEMENTS, COMMENT_BYTES_PER_PIECE / (frame.commentBytes() + 1));
+    return frame.rowLength() > most ? Math.max(most, 1) : most - (int) (most % frame.rowLength());
+  }
+
+  /// Writes the oldest piece when it is ready, and returns it for reuse.
+  private Piece writeOldest() throws IOException {
+    Pending oldest = pending.remove();
+    try {
+      oldest.carried().join();
+    } catch (CompletionException e) {
+      switch (e.getCause()) {
+        case UncheckedIOException failure -> throw failure.getCause();
+        case RuntimeException failure -> throw failure;
+        case null, default -> throw e;
+      }
+    }
+    oldest.piece().drainTo(out);
+    progress.advance((long) oldest.piece().count * oldest.type().size());
+    return oldest.piece();
+  }
+
+  private Rows rows(NcVariable variable, RowFrame frame) {
+    NcType type = variable.type();
+    Optional<ValueFormat> format =
+        Values.text(variable, "C_format")
+            .filter(_ -> !style.precision().overrides(type))
+            .flatMap(text -> CFormat.parse(text, type));
+    if (type == NcType.CHAR && format.isEmpty()) {
+      return new StringRows(frame);
+    }
+    if (style.times() != Style.Times.NUMBERS) {
+      Optional<TimeAxis> axis = TimeAxis.of(bounded.getOrDefault(variable.name(), variable));
+      if (axis.isPresent()) {
+        format = Optional.of(new TimeFormat(axis.get(), type, style.times().separator()));
+      }
+    }
+    return new NumberRows(
+        variable, format.orElse(ValueFormat.plain(type, style.precision())), frame, style);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weft.cli.dump;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.util.HexFormat;
+
+/// How names and strings are spelled in CDL.
+enum Escapes {
+  IN_ATTRIBUTES("\t\t\t", false),
+  IN_DATA("    ", true);
+
+  private static final String SPECIAL_IN_NAMES = " !\"#$&'()*,:;<=>?[\\]^`{|}~";
+  private static final String NAMED_BYTES = "\b\f\r\t\013\\'\"";
+  private static final String THEIR_LETTERS = "bfrtv\\'\"";
+
+  private final byte[] afterNewline;
+  private final boolean asciiOnly;
+
+  Escapes(String indent, boolean asciiOnly) {
+    this.afterNewline = "\\n\",\n".concat(indent).concat("\"").getBytes(UTF_8);
+    this.asciiOnly = asciiOnly;
+  }
+
+  /// A name as it is in the file. The library reads a byte that is not UTF-8 as a lone surrogate.
+  static byte[] storedBytes(String name) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(name.length());
+    for (int i = 0, c; i < name.length(); i += Character.charCount(c)) {
+      c = name.codePointAt(i);
+      if (c < 0x80 || Character.getType(c) == Character.SURROGATE) {
+        bytes.write(c);
+      } else {
+        bytes.writeBytes(Character.toString(c).getBytes(UTF_8));
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  static Text name(Text out, String name) {
+    byte[] bytes = storedBytes(name);
+    for (int i = 0; i < bytes.length; i++) {
+      int c = bytes[i] & 0xFF;
+      if (isControl(c)) {
+        out.add('\\', '%').add(HexFormat.of().toHexDigits(bytes[i]));
+      } else if (SPECIAL_IN_NAMES.indexOf(c) >= 0 || (i == 0 && c >= '0' && c <= '9')) {
+        out.add('\\', c);
+      } else {
+        out.add(c);
+      }
+    }
+    return out;
+  }
+
+  /// Writes one byte of a string. After a newline, the string goes on in a new pair of quotes.
+  void write(Text out, byte value) {
+    int c = value & 0xFF;
+    if (c >= ' ' && c < 0x7F && c != '\\' && c != '\'' && c != '"') {
+      out.add(c);
+    } else if (c == '\n') {
+      out.add(afterNewline);
+    } else if (NAMED_BYTES.indexOf(c) >= 0) {
+      out.add('\\', THEIR_LETTERS.charAt(NAMED_BYTES.indexOf(c)));
+    } else if (asciiOnly || isControl(c)) {
+      out.add('\\', '0' + (c >> 6)).add('0' + (c >> 3 & 7), '0' + (c & 7));
+    } else {
+      out.add(c);
+    }
+  }
+
+  private static boolean isControl(int c) {
+    return c < ' ' || c == 0x7F;
+  }
+}

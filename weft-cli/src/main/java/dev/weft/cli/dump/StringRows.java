@@ -1,0 +1,41 @@
+package dev.weft.cli.dump;
+
+import java.util.function.LongSupplier;
+
+/// Prints each row of a char variable as a string, without its trailing NULs. What a piece carries
+/// over is the number of NULs that it held back, not knowing whether anything follows them.
+record StringRows(RowFrame frame) implements Rows {
+  @Override
+  public long print(Piece piece, LongSupplier carried) {
+    long inRow = piece.first % frame.rowLength();
+    boolean continuesRow = inRow != 0;
+    boolean carriedNulsShow = false;
+    int heldBack = 0;
+    for (int from = 0, to; from < piece.count; from = to, inRow = 0) {
+      to = from + (int) Math.min(piece.count - from, frame.rowLength() - inRow);
+      if (inRow == 0) {
+        frame.open(piece.text, piece.first + from);
+        piece.text.add('"');
+      }
+      int end = writeUpToTrailingNuls(piece, from, to);
+      carriedNulsShow |= inRow != 0 && end > from;
+      heldBack = to - end;
+      if (inRow + (to - from) == frame.rowLength()) {
+        frame.close(piece.text.add('"'), piece.first + to - 1);
+      }
+    }
+    piece.leadingNuls = carriedNulsShow ? carried.getAsLong() : 0;
+    return continuesRow && heldBack == piece.count ? carried.getAsLong() + heldBack : heldBack;
+  }
+
+  private static int writeUpToTrailingNuls(Piece piece, int from, int to) {
+    int end = to;
+    while (end > from && piece.stored.get(end - 1) == 0) {
+      end--;
+    }
+    for (int i = from; i < end; i++) {
+      Escapes.IN_DATA.write(piece.text, piece.stored.get(i));
+    }
+    return end;
+  }
+}
