@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,8 +33,9 @@ final class DataPrinter {
   private final int workerCount = Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS);
   private final Queue<Pending> pending = new ArrayDeque<>();
 
-  /// For each variable that a `bounds` attribute names, the variable whose units it shares.
-  private final Map<String, NcVariable> bounded = new HashMap<>();
+  /// The variable that a `bounds` attribute names, and the one whose units it therefore shares.
+  /// `ncdump` remembers only the file's last such attribute.
+  private Map<String, NcVariable> bounded = Map.of();
 
   private record Pending(Piece piece, NcType type, CompletableFuture<Long> carried) {}
 
@@ -44,7 +44,7 @@ final class DataPrinter {
     this.style = style;
     this.out = out;
     for (NcVariable variable : schema.variables()) {
-      Values.text(variable, "bounds").ifPresent(bounds -> bounded.put(bounds, variable));
+      Values.text(variable, "bounds").ifPresent(bounds -> bounded = Map.of(bounds, variable));
     }
   }
 

@@ -103,7 +103,8 @@ public final class DumpCommand implements Callable<Integer> {
     }
     Set<String> named = new HashSet<>();
     for (String variable : chosen) {
-      named.add(Names.variable(file, variable).name());
+      // In netCDF-4's paths, a slash at the start stands for the root group.
+      named.add(Names.variable(file, variable.replaceFirst("^/", "")).name());
     }
     new HeaderPrinter(style, out).print(file, datasetName(), showFormat);
     if (!headerOnly && !file.schema().variables().isEmpty()) {

@@ -55,9 +55,29 @@ final class HeaderPrinter {
       }
     }
     if (showFormat) {
+      provenance(schema);
       attribute("", NcAttribute.of("_Format", Kinds.name(file.format())), Optional.empty());
     }
     out.drainTo(sink);
+  }
+
+  /// What a converter has copied from a netCDF-4 file. `ncdump -s` prints it in a way of its own.
+  private void provenance(Schema schema) {
+    schema
+        .attribute(HIDDEN)
+        .flatMap(Values::text)
+        .ifPresent(text -> out.add("\t\t:" + HIDDEN + " = \"" + text + "\" ;\n"));
+    firstNumber(schema, "_SuperblockVersion")
+        .ifPresent(version -> out.add("\t\t:_SuperblockVersion = " + version + " ;\n"));
+    firstNumber(schema, "_IsNetcdf4")
+        .ifPresent(flag -> out.add("\t\t:_IsNetcdf4 = " + (flag == 0 ? 0 : 1) + " ;\n"));
+  }
+
+  private static Optional<Long> firstNumber(Schema schema, String name) {
+    return schema
+        .attribute(name)
+        .filter(attribute -> attribute.type() == NcType.INT && attribute.length() == 1)
+        .map(attribute -> attribute.longs()[0]);
   }
 
   private void dimension(NcDimension dimension, long records) {

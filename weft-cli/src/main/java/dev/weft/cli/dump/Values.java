@@ -23,11 +23,14 @@ final class Values {
 
   /// A text attribute as a C program sees it: up to the first NUL.
   static Optional<String> text(NcVariable variable, String name) {
-    Optional<NcAttribute> attribute = variable.attribute(name);
-    if (attribute.isEmpty() || attribute.get().type() != NcType.CHAR) {
+    return variable.attribute(name).flatMap(Values::text);
+  }
+
+  static Optional<String> text(NcAttribute attribute) {
+    if (attribute.type() != NcType.CHAR) {
       return Optional.empty();
     }
-    String text = new String(attribute.get().bytes(), StandardCharsets.UTF_8);
+    String text = new String(attribute.bytes(), StandardCharsets.UTF_8);
     int nul = text.indexOf(0);
     return Optional.of(nul < 0 ? text : text.substring(0, nul));
   }

@@ -82,7 +82,9 @@ public final class GenCommand implements Callable<Integer> {
     }
   }
 
-  @Option(names = "-3", description = "The same as -k classic.")
+  @Option(
+      names = {"-3", "-1"},
+      description = "The same as -k classic.")
   void classic(boolean given) {
     format = given ? NcFormat.CDF1 : format;
   }
@@ -100,10 +102,19 @@ public final class GenCommand implements Callable<Integer> {
   @Option(names = "-l", paramLabel = "b", description = "The same as -b.")
   void language(String language) {
     if (!language.equalsIgnoreCase("b") && !language.equalsIgnoreCase("binary")) {
-      throw new ParameterException(
-          command.commandLine(), "-l " + language + ": gen writes netCDF files, not source code");
+      sourceCode(true);
     }
     writes = true;
+  }
+
+  @Option(
+      names = {"-c", "-f"},
+      hidden = true)
+  void sourceCode(boolean given) {
+    if (given) {
+      throw new ParameterException(
+          command.commandLine(), "gen writes netCDF files, not source code");
+    }
   }
 
   @Override
@@ -128,8 +139,8 @@ public final class GenCommand implements Callable<Integer> {
     }
     Definitions definitions = reader.definitions();
     Path target = output != null ? output : defaultOutput(definitions);
-    if (!input.equals(STANDARD_INPUT) && Files.exists(target) && Files.isSameFile(input, target)) {
-      throw new IOException(target + " is the input; name another output with -o");
+    if (!input.equals(STANDARD_INPUT)) {
+      Replacement.refuseToReplace(input, target);
     }
     List<OpenOption> options = new ArrayList<>();
     options.add(StandardOpenOption.TRUNCATE_EXISTING);

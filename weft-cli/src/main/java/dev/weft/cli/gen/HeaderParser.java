@@ -162,8 +162,8 @@ final class HeaderParser {
         attributes.parse(name.text(), isFill ? variables.get(variable) : declared, name.place());
 
     boolean isText = attribute.type() == NcType.CHAR;
-    if (variable != null && name.text().equals("_NoFill") && isText) {
-      if (attribute.text().equalsIgnoreCase("true")) {
+    if (variable != null && name.text().equals("_NoFill")) {
+      if (isTrue(attribute)) {
         schema.noFill(variable);
       }
     } else if (variable != null) {
@@ -175,6 +175,12 @@ final class HeaderParser {
       name.place().attempt(() -> schema.globalAttribute(attribute));
       format.use(attribute.type(), name.place());
     }
+  }
+
+  private static boolean isTrue(NcAttribute flag) {
+    return flag.type() == NcType.CHAR
+        ? flag.text().equalsIgnoreCase("true") || flag.text().equals("1")
+        : flag.length() > 0 && flag.doubles()[0] != 0;
   }
 
   private void requireSection(String needed, Name start) throws CdlException {

@@ -79,6 +79,7 @@ final class Lexer {
           case '}' -> single(Token.CLOSE_BRACE);
           case '"' -> single(Token.STRING);
           case '\'' -> character();
+          case '/' -> rootedWord();
           case Source.END -> Token.END;
           default -> word(c);
         };
@@ -242,13 +243,23 @@ final class Lexer {
     return value;
   }
 
+  /// A name after a slash, which stands for the root group: the only one in a classic file.
+  private Token rootedWord() throws IOException {
+    if (!NumberScanner.continuesWord(source.peekSecond())) {
+      throw place().error("unexpected character '/'");
+    }
+    source.skip(1);
+    return word(source.peek());
+  }
+
   private Token word(int first) throws IOException {
     if (first == '_' && !NumberScanner.continuesWord(source.peekSecond())) {
       word = "_"; // the commonest word by far
       return single(Token.WORD);
     }
     if (!NumberScanner.continuesWord(first)) {
-      throw place().error("unexpected character '%c'".formatted(first));
+      String shown = Character.isISOControl(first) ? "\\%03o" : "%c";
+      throw place().error("unexpected character '" + shown.formatted(first) + "'");
     }
     spelling.clear();
     boolean ascii = true;

@@ -56,7 +56,10 @@ class NcdumpAgreementTest {
       compareFortranIndices(path);
     }
     for (String flags : flagSets) {
-      assertSameAsNcdump(path, flags.isEmpty() ? new String[0] : flags.split(" "));
+      String[] words = flags.isEmpty() ? new String[0] : flags.split(" ");
+      // For a date far beyond any calendar, ncdump prints whatever is on its stack.
+      String expected = ncdump(path, words).replaceAll("(?s)(e\\+20 ; // \").{0,8}?\"\n", "$1\"\n");
+      assertSameText(expected, dump(path, words), path + " " + flags);
     }
   }
 
@@ -246,7 +249,8 @@ class NcdumpAgreementTest {
             .attribute("v", "_ChunkSizes", 1)
             .attribute("v", "_NCProperties", "local")
             .globalAttribute("_NCProperties", "version=2")
-            .globalAttribute("_IsNetcdf4", 1)
+            .globalAttribute("_IsNetcdf4", 2)
+            .globalAttribute("_SuperblockVersion", 2)
             .build();
     Path path = folder.resolve("reserved.nc");
     NcFile.create(Comm.self(), path, schema, NcFormat.CDF1).close();

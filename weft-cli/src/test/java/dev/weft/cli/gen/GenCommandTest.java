@@ -185,7 +185,7 @@ class GenCommandTest {
   @Test
   void neverOverwritesItsInput() throws IOException {
     Path text = text("netcdf a { }");
-    assertThat(gen("-o", text, text).errors()).contains("is the input");
+    assertThat(gen("-o", text, text).errors()).contains("are the same file");
     assertThat(text).hasContent("netcdf a { }");
   }
 

@@ -66,7 +66,7 @@ class NcgenAgreementTest {
             netCDF 1st/try { :first = 1 ; /* a comment
             of two lines */ dimensions: a = 4, b = 3L ; u = unlimited ;
             variables:
-              real r(a), s ; long l(u, b) ; integer \\2nd\\ one(u) ; char c(a, b), d(a), e(u, b) ;
+              real r(/a), s ; long l(u, b) ; integer \\2nd\\ one(u) ; char c(a, b), d(a), e(u, b) ;
               r:_FillValue = 1 ; l:_FillValue = 1.7 ; d:_FillValue = "x" ; s:_FillValue = "NaN" ;
               r:x = 1 ; r:y = 2 ; r:x = 3 ; float r:typed = 1, 2 ; char :letters = 'a', 'b' ;
               :mixed = 1b, 300 ; :wide = 1.f, 2. ; :bytes = 'a', '\\n', 255b ; :octal = 010, -017s ;
