@@ -14,11 +14,11 @@ enum Escapes {
   private static final String NAMED_BYTES = "\b\f\r\t\013\\'\"";
   private static final String THEIR_LETTERS = "bfrtv\\'\"";
 
-  private final byte[] afterNewline;
+  private final String afterNewline;
   private final boolean asciiOnly;
 
   Escapes(String indent, boolean asciiOnly) {
-    this.afterNewline = "\\n\",\n".concat(indent).concat("\"").getBytes(UTF_8);
+    this.afterNewline = "\\n\",\n" + indent + "\"";
     this.asciiOnly = asciiOnly;
   }
 

@@ -1,9 +1,10 @@
 package dev.weft.cli.gen;
 
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+
 import dev.weft.cli.support.Kinds;
 import dev.weft.cli.support.Progress;
 import dev.weft.cli.support.Replacement;
-import dev.weft.comm.Comm;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.NcFormat;
 import dev.weft.netcdf.NcOption;
@@ -13,7 +14,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -142,21 +142,22 @@ public final class GenCommand implements Callable<Integer> {
     if (!input.equals(STANDARD_INPUT)) {
       Replacement.refuseToReplace(input, target);
     }
-    List<OpenOption> options = new ArrayList<>();
-    options.add(StandardOpenOption.TRUNCATE_EXISTING);
-    options.add(definitions.format());
-    if (noFill) {
-      options.add(NcOption.NO_FILL);
-    }
     Replacement.write(
         target,
         draft -> {
-          try (NcFile file =
-              NcFile.create(
-                  Comm.self(), draft, definitions.schema(), options.toArray(OpenOption[]::new))) {
-            reader.readData(headerOnly ? Destination.NOWHERE : new FileDestination(file));
+          try (var destination = new FileDestination(() -> create(draft, definitions))) {
+            reader.readData(headerOnly ? Destination.NOWHERE : destination);
+            destination.flush();
           }
         });
+  }
+
+  private NcFile create(Path path, Definitions definitions) throws IOException {
+    List<OpenOption> options = new ArrayList<>(List.of(TRUNCATE_EXISTING, definitions.format()));
+    if (noFill) {
+      options.add(NcOption.NO_FILL);
+    }
+    return NcFile.create(path, definitions.schema(), options.toArray(OpenOption[]::new));
   }
 
   /// A file in the working directory, whatever the text calls itself.

@@ -194,9 +194,17 @@ class GenCommandTest {
     Path out = Files.writeString(folder.resolve("out.nc"), "old");
     Gens.Outcome outcome = gen("-o", out, text(manyValues() + "oops ; }"));
     assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.errors()).contains("in.cdl:300001:1: expected a value but found 'oops'");
+    assertThat(outcome.errors()).contains("in.cdl:1200001:1: expected a value but found 'oops'");
     assertThat(out).hasContent("old");
     assertThat(files()).containsExactly("in.cdl", "out.nc");
+  }
+
+  @Test
+  void aFaultInAShortTextComesBeforeAnyFillValue() throws IOException {
+    String cdl =
+        "netcdf a { dimensions: x=9000000000000000; variables: int a, b(x); data: a=1,2; }";
+    assertThat(gen("-5", "-o", folder.resolve("out.nc"), text(cdl)).errors())
+        .contains("too much data for variable 'a'");
   }
 
   @Test
@@ -218,6 +226,6 @@ class GenCommandTest {
 
   private static String manyValues() {
     return "netcdf a { dimensions: t = UNLIMITED; variables: double v(t); data: v = "
-        + "1234567,\n".repeat(300_000);
+        + "1,\n".repeat(1_200_000); // more than gen's buffer holds;
   }
 }
