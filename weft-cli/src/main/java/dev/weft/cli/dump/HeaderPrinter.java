@@ -26,7 +26,7 @@ final class HeaderPrinter {
   private static final int DRAIN_BYTES = 1 << 16;
 
   /// Where the text of a comment below an attribute starts, with tabs of eight columns.
-  private static final int COMMENT_COLUMN = 21;
+  private static final long COMMENT_COLUMN = 21;
 
   private final Style style;
   private final OutputStream sink;
@@ -154,7 +154,7 @@ final class HeaderPrinter {
       date.setLength(0);
       format.write(date, Values.at(attribute.type(), stored, i));
       date.add(i < attribute.length() - 1 ? "," : "");
-      column += 1 + date.length();
+      column += 1L + date.length();
       if (attribute.length() > 2 && (i == 0 || column > style.lineLength())) {
         out.add("\n\t\t  // ");
         column = COMMENT_COLUMN + date.length();

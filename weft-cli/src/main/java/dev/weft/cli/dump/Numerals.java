@@ -38,7 +38,7 @@ final class Numerals {
       out.add('0' + (int) Long.remainderUnsigned(value, 10));
       return;
     }
-    int guess = (64 - Long.numberOfLeadingZeros(value | 1)) * 1233 >>> 12; // times log10(2)
+    int guess = ((64 - Long.numberOfLeadingZeros(value | 1)) * 1233) >>> 12; // times log10(2)
     int count = (value | 1) >= POWERS[guess] ? guess + 1 : guess;
     out.setLength(putDigits(out.reserve(ROOM), out.length(), value, count));
   }
@@ -116,9 +116,9 @@ final class Numerals {
   /// Splits the value into halves, quarters and single digits, side by side in one long.
   private static int putUpToEight(byte[] bytes, int at, long value, int count) {
     long fours = value / 10_000 | (value % 10_000) << 32;
-    long hundreds = (fours * 10_486 >>> 20) & 0x0000_007F_0000_007FL;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000_007F_0000_007FL;
     long twos = hundreds | (fours - hundreds * 100) << 16;
-    long tens = (twos * 103 >>> 10) & 0x000F_000F_000F_000FL;
+    long tens = ((twos * 103) >>> 10) & 0x000F_000F_000F_000FL;
     long ones = tens | (twos - tens * 10) << 8;
     EIGHT_BYTES.set(bytes, at, (ones | 0x3030_3030_3030_3030L) >>> (64 - 8 * count));
     return at + count;

@@ -40,8 +40,8 @@ final class FormatChoice {
       return asked == null ? NcFormat.CDF1 : asked;
     }
     if (asked != null && asked != NcFormat.CDF5) {
-      String message = "%s has no type %s; use -k cdf5";
-      throw firstNewType.place().error(message.formatted(asked, firstNewType.type().cdlName()));
+      String type = firstNewType.type().cdlName();
+      throw firstNewType.place().error(asked + " has no type " + type + "; use -k cdf5");
     }
     return NcFormat.CDF5;
   }

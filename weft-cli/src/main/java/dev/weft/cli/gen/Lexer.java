@@ -217,7 +217,8 @@ final class Lexer {
     if (c >= '0' && c <= '7') {
       return escapedNumber(8, 3);
     }
-    return switch (c = source.take()) {
+    c = source.take();
+    return switch (c) {
       case 'a' -> 7;
       case 'b' -> '\b';
       case 'f' -> '\f';

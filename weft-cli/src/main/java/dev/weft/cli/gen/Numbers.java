@@ -55,17 +55,19 @@ final class Numbers {
   /// @param owner what the value belongs to, such as `variable 'x'`
   long bits(Constant value, NcType type, String owner, Supplier<Place> place) throws CdlException {
     if (!value.fits(type)) {
-      String message = "%s: %s does not fit the type %s, which holds %s";
-      throw place.get().error(message.formatted(owner, value, type.cdlName(), range(type)));
+      String message =
+          "%s: %s does not fit the type %s, which holds %s"
+              .formatted(owner, value, type.cdlName(), range(type));
+      throw place.get().error(message);
     }
     long bits = value.bits(type);
     if (value.isBelowZero() && type.isUnsigned() && !warned) {
       warned = true;
       String stored = Long.toUnsignedString(type.toLong(bits));
       String message =
-          "warning: %s: %s becomes the %s %s; other negative values of unsigned types wrap too";
-      warnings.accept(
-          place.get().describe(message.formatted(owner, value, type.cdlName(), stored)));
+          "warning: %s: %s becomes the %s %s; other negative values of unsigned types wrap too"
+              .formatted(owner, value, type.cdlName(), stored);
+      warnings.accept(place.get().describe(message));
     }
     return bits;
   }

@@ -119,7 +119,7 @@ class NcdumpAgreementTest {
       schema.variable("c" + i, NcType.CHAR, "x").attribute("c" + i, "C_format", fixed.get(i));
     }
     for (int i = 0; i < 1500; i++) {
-      NcType type = NcType.values()[random.nextInt(NcType.values().length)];
+      NcType type = List.of(NcType.values()).get(random.nextInt(NcType.values().length));
       if (type != NcType.CHAR) {
         schema.variable("v" + i, type, "x").attribute("v" + i, "C_format", printfFormat(type));
       }

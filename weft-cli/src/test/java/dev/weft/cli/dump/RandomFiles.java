@@ -72,7 +72,7 @@ public final class RandomFiles {
 
   private RandomFiles(long seed, boolean lossless) {
     random = new Random(seed * 0x9E37_79B9_7F4A_7C15L);
-    format = NcFormat.values()[(int) (seed % 3)];
+    format = List.of(NcFormat.values()).get((int) (seed % 3));
     this.lossless = lossless;
   }
 
