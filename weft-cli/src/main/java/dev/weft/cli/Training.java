@@ -38,6 +38,18 @@ final class Training {
       }
       """;
 
+  private static final String CDL =
+      """
+      netcdf c {
+      dimensions: t = UNLIMITED, x = 4 ;
+      variables:
+        double t(t) ; t:units = "days since 2000-01-01" ; t:actual_range = 0., 1.25 ;
+        short s(t, x) ; s:_FillValue = -1s ; s:scale_factor = 1.e-3f ;
+        char c(t, x) ; float f(x) ; :title = "two\\nlines" ;
+      data: t = 0, 1.25 ; s = 1, _, -300 ; c = "ab", "" ; f = 1e30, NaNf, 0.1 ;
+      }
+      """;
+
   /// One command on each line. `@` stands for the folder of their files.
   private static final String COMMANDS =
       """
@@ -48,6 +60,10 @@ final class Training {
       diff -n 2 @/a.nc @/a.nc
       check @/a.nc
       offsets @/a.nc
+      gen -o @/c.nc @/c.cdl
+      dump -h @/c.nc
+      dump -t -v t,s,c,f @/c.nc
+      dump @/a.nc
       """;
 
   private Training() {}
@@ -57,6 +73,7 @@ final class Training {
     int failures = 0;
     try {
       Files.writeString(folder.resolve("Program.java"), PROGRAM);
+      Files.writeString(folder.resolve("c.cdl"), CDL);
       for (String command : COMMANDS.lines().toList()) {
         failures += Main.execute(words(command, folder)) == 0 ? 0 : 1;
       }
