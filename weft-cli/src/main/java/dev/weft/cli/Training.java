@@ -21,6 +21,7 @@ final class Training {
             .variable("x", NcType.DOUBLE, "x").attribute("x", "valid_range", 0.0, 0.5)
             .variable("y", NcType.INT, "y").attribute("y", "valid_min", 0)
             .variable("v", NcType.FLOAT, "time", "y", "x").attribute("v", "_FillValue", -1.5f)
+            .dimension("z", 300_000).variable("wide", NcType.DOUBLE, "z")
             .build();
         Weft.run(2, comm -> {
           Share mine = comm.grid(0).share(0, 32);
@@ -57,7 +58,9 @@ final class Training {
       --version
       run @/Program.java @/a.nc
       copy -n 2 -k classic @/a.nc @/b.nc
+      copy -n 2 -V v,wide -d x,,,2 @/a.nc @/c.nc
       diff -n 2 @/a.nc @/a.nc
+      diff -n 2 -v v,wide @/a.nc @/a.nc
       check @/a.nc
       offsets @/a.nc
       gen -o @/c.nc @/c.cdl

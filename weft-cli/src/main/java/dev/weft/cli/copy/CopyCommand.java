@@ -89,7 +89,7 @@ public final class CopyCommand implements Callable<Integer> {
       names = {"-m", "--buffer"},
       paramLabel = "SIZE",
       converter = Sizes.class,
-      defaultValue = "4MiB",
+      defaultValue = "1MiB",
       description = "The buffer of each rank (default: ${DEFAULT-VALUE}).")
   private long bufferBytes;
 

@@ -1,12 +1,12 @@
 package dev.weft.cli.diff;
 
+import dev.weft.cli.support.Mirror;
 import dev.weft.cli.support.Parcels;
 import dev.weft.cli.support.Parcels.Item;
 import dev.weft.cli.support.Parcels.Piece;
 import dev.weft.cli.support.Span;
 import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
-import dev.weft.netcdf.Batch;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.NcType;
 import dev.weft.netcdf.NcVariable;
@@ -17,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /// Compares the data of the variables that two files share, each rank a part.
 final class DataComparison {
@@ -56,33 +57,44 @@ final class DataComparison {
 
   /// Reads and compares, and gives every rank the result. Collective.
   void run(Comm comm) throws IOException {
+    Parcels.requireLastElement(a, items);
+    Parcels.requireLastElement(b, items);
+    Optional<Mirror> mirror =
+        items.size() == a.variables().size() ? Mirror.of(a, b) : Optional.empty();
+    long equalBelow =
+        mirror.isPresent() ? CommonPrefix.end(comm, mirror.get(), a.path(), b.path()) : 0;
+    if (equalBelow != CommonPrefix.EVERYTHING) {
+      compareElements(comm, equalBelow);
+    }
+  }
+
+  private void compareElements(Comm comm, long equalBelow) throws IOException {
     var parcels = new Parcels(items, BUFFER_BYTES);
-    try (Arena arena = Arena.ofShared()) {
+    try (Arena arena = Arena.ofConfined()) {
       MemorySegment left = arena.allocate(parcels.bufferBytes(), Parcels.ALIGNMENT);
       MemorySegment right = arena.allocate(parcels.bufferBytes(), Parcels.ALIGNMENT);
-      parcels.deal("diff", comm.rank(), comm.size(), parcel -> compare(parcel, left, right));
+      parcels.deal(
+          "diff",
+          comm.rank(),
+          comm.size(),
+          parcel -> {
+            if (parcel.stream().anyMatch(piece -> piece.endIn(a) > equalBelow)) {
+              compare(parcel, left, right);
+            }
+          });
     }
     tally.combine(comm);
   }
 
   private void compare(List<Piece> parcel, MemorySegment left, MemorySegment right)
       throws IOException {
-    read(a, parcel, left);
-    read(b, parcel, right);
+    Parcels.read(a, parcel, left);
+    Parcels.read(b, parcel, right);
     for (Piece piece : parcel) {
       NcType type = variable(piece.item()).type();
       tally.compare(
           piece.item(), type, piece.firstElement(), piece.slice(left), piece.slice(right));
     }
-  }
-
-  private void read(NcFile file, List<Piece> parcel, MemorySegment buffer) throws IOException {
-    Batch batch = file.batch();
-    for (Piece piece : parcel) {
-      batch.read(
-          file.variable(variable(piece.item()).name()), piece.withinItem(), piece.in(buffer));
-    }
-    batch.flush();
   }
 
   /// The number of variables that were compared.

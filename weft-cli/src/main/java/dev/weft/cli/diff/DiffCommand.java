@@ -97,8 +97,6 @@ public final class DiffCommand implements Callable<Integer> {
       if (comm.rank() == 0) {
         report(definitions, data, differing);
       }
-      // A launcher ends the job as soon as one process exits with 1.
-      comm.barrier();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.weft.cli.inspect;
 
+import dev.weft.cli.support.Sizes;
 import dev.weft.netcdf.NcDimension;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.NcVariable;
@@ -33,21 +34,13 @@ final class OffsetReport {
     for (boolean inRecords : new boolean[] {false, true}) {
       for (Variable variable : section(file.variables(), inRecords)) {
         gapsBefore.put(variable.name(), variable.offset() - end);
-        end = variable.offset() + dataBytes(variable.definition());
+        end = variable.offset() + Sizes.ofData(variable.definition());
       }
     }
   }
 
   private static List<Variable> section(List<Variable> variables, boolean inRecords) {
     return variables.stream().filter(each -> each.definition().isRecord() == inRecords).toList();
-  }
-
-  /// The bytes of a fixed variable or of one record, without padding.
-  private static long dataBytes(NcVariable variable) {
-    return variable.dimensions().stream()
-        .filter(dimension -> !dimension.unlimited())
-        .mapToLong(NcDimension::length)
-        .reduce(variable.type().size(), Math::multiplyExact);
   }
 
   private long gapBefore(Variable variable) {
@@ -108,7 +101,7 @@ final class OffsetReport {
                 variable.type().cdlName(),
                 variable.name(),
                 shape.isEmpty() ? "" : "(" + shape + ")"));
-    long bytes = dataBytes(definition);
+    long bytes = Sizes.ofData(definition);
     boolean inRecords = definition.isRecord();
     long records = inRecords && everyRecord ? file.recordCount() : 1;
     for (long record = 0; record < records; record++) {

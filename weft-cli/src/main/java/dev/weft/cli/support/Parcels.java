@@ -1,8 +1,11 @@
 package dev.weft.cli.support;
 
 import dev.weft.datatype.Buf;
+import dev.weft.netcdf.Batch;
+import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Selection;
+import dev.weft.netcdf.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -24,8 +27,8 @@ public final class Parcels {
     /// The bytes in one index of dimension `dimension - 1`; for 0, in the whole array.
     long bytesFrom(int dimension) {
       long bytes = variable.type().size();
-      for (Span span : spans.subList(dimension, spans.size())) {
-        bytes = Math.multiplyExact(bytes, span.count());
+      for (int d = dimension; d < spans.size(); d++) {
+        bytes = Math.multiplyExact(bytes, spans.get(d).count());
       }
       return bytes;
     }
@@ -54,6 +57,11 @@ public final class Parcels {
       return index;
     }
 
+    /// Its variable, or the one of the same name.
+    public Variable variableIn(NcFile file) {
+      return file.variable(item.variable().name());
+    }
+
     /// The row-major index, within the item, of its first element.
     public long firstElement() {
       long flat = 0;
@@ -61,6 +69,13 @@ public final class Parcels {
         flat = flat * item.spans().get(d).count() + start[d];
       }
       return flat;
+    }
+
+    /// The offset in `file` that follows its last byte, if the item is a whole variable.
+    public long endIn(NcFile file) {
+      long last = firstElement() * item.variable().type().size() + bytes - 1;
+      long each = Sizes.ofData(item.variable());
+      return variableIn(file).offset() + last / each * file.recordSize() + last % each + 1;
     }
 
     /// Where it lies in a variable that holds just the item.
@@ -94,7 +109,7 @@ public final class Parcels {
   /// What a rank does with each of its parcels.
   @FunctionalInterface
   public interface Handler {
-    /// Called equally often on all ranks, so it may be collective. The last parcel may be empty.
+    /// Gets the parcels in the order of the file. The last may be empty.
     void handle(List<Piece> parcel) throws IOException;
   }
 
@@ -119,6 +134,32 @@ public final class Parcels {
   public void deal(String label, int rank, int ranks, Handler handler) throws IOException {
     try (Progress progress = Progress.of(label, totalBytes, rank == 0)) {
       new Dealer(rank, ranks, handler, progress).dealAll();
+    }
+  }
+
+  /// Reads a parcel into its places in `buffer`. Not collective.
+  public static void read(NcFile file, List<Piece> parcel, MemorySegment buffer)
+      throws IOException {
+    Batch reads = file.batch();
+    for (Piece piece : parcel) {
+      reads.read(piece.variableIn(file), piece.withinSource(), piece.in(buffer));
+    }
+    reads.flush();
+  }
+
+  /// Reads the element that lies last, so that a file that was cut short fails before the work
+  /// starts, and on all ranks alike.
+  public static void requireLastElement(NcFile file, List<Item> items) throws IOException {
+    Item last = null;
+    for (Item item : items) {
+      boolean later = last == null || item.variable().isRecord() || !last.variable().isRecord();
+      last = later && item.bytesFrom(0) > 0 ? item : last;
+    }
+    if (last != null) {
+      long[] end = last.spans().stream().mapToLong(span -> span.index(span.count() - 1)).toArray();
+      Buf element =
+          Buf.of(MemorySegment.ofArray(new long[1]), 1, last.variable().type().datatype());
+      file.variable(last.variable().name()).read(Selection.at(end), element);
     }
   }
 

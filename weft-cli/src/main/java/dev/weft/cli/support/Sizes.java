@@ -1,5 +1,7 @@
 package dev.weft.cli.support;
 
+import dev.weft.netcdf.NcDimension;
+import dev.weft.netcdf.NcVariable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -36,6 +38,15 @@ public final class Sizes implements ITypeConverter<Long> {
       throw new TypeConversionException("'" + text + "' is not below the limit of 8EiB");
     }
     return bytes.setScale(0, RoundingMode.DOWN).longValueExact();
+  }
+
+  /// The bytes of a fixed variable or of one record, without padding.
+  public static long ofData(NcVariable variable) {
+    long bytes = variable.type().size();
+    for (NcDimension dimension : variable.dimensions()) {
+      bytes *= dimension.unlimited() ? 1 : dimension.length();
+    }
+    return bytes;
   }
 
   /// Writes `512 B`, `4 MiB` or `1.5 GiB`.

@@ -11,10 +11,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.Schema;
 import dev.weft.testing.Outside;
+import dev.weft.testing.Outside.Mpi;
 import dev.weft.testing.Outside.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CopyCommandTest {
@@ -74,6 +77,9 @@ class CopyCommandTest {
   @ParameterizedTest
   @CsvSource({"1, 1", "2, 8", "3, 16", "5, 40", "17, 1000"})
   void anyRanksAndBufferGiveTheSameCopy(int ranks, int buffer) {
+    // With -u the layout changes, so that elements are copied and not plain bytes.
+    weft("copy", "-n", ranks, "-m", buffer, "-u", in, out).succeeded();
+    assertThat(ncdump(out)).endsWith(ncdump(in).replaceFirst("(?s).*?variables:", ""));
     weft("copy", "-n", ranks, "-m", buffer, in, out).succeeded();
     assertThat(ncdump(out)).isEqualTo(ncdump(in));
   }
@@ -127,6 +133,30 @@ class CopyCommandTest {
     assertThat(result.status()).isNotZero();
     assertThat(result.stderr()).contains(words).hasLineCount(1);
     assertThat(list(folder)).containsExactly(in);
+  }
+
+  @Test
+  void netcdf4IsNamedWithHowToConvertIt() throws IOException {
+    ncgen(in, "nc4", "variables: int v;");
+    Result result = weft("copy", "-n", 2, in, out);
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.stderr()).contains("netCDF-4", "nccopy").hasLineCount(1);
+    assertThat(list(folder)).containsExactly(in);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Mpi.class)
+  void processesCopyAndCompareAsThreadsDo(Mpi mpi) throws IOException {
+    List<Object> weft = new ArrayList<>(mpi.launch(2));
+    weft.add(Outside.weft());
+    Outside.run(LIMIT, weft, "copy", "-m", 16, "-dx,0,-1,2", in, out).succeeded();
+    Path onThreads = folder.resolve("threads.nc");
+    weft("copy", "-dx,0,-1,2", in, onThreads).succeeded();
+    assertThat(out).hasSameBinaryContentAs(onThreads);
+
+    Result result = Outside.run(LIMIT, weft, "diff", in, out);
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.text()).isEqualTo(weft("diff", in, out).text());
   }
 
   @Test

@@ -166,6 +166,27 @@ class DiffCommandTest {
     }
   }
 
+  /// Files that are laid out alike are compared as bytes up to their first difference.
+  @ParameterizedTest
+  @ValueSource(ints = {0, 65_535, 65_536, 349_999, 350_000, 1_000_000, 2_099_999})
+  void aLoneDifferenceIsFoundWhereverItLies(int at) throws IOException {
+    var values = new int[6 * 500 * 700];
+    write(a, values);
+    values[at] = 1;
+    write(b, values);
+    assertThat(diff().text())
+        .contains("in 1 of", "[%d, %d, %d]".formatted(at / 350_000, at / 700 % 500, at % 700));
+  }
+
+  @Test
+  void paddingIsNoDifference() throws IOException {
+    make("variables: byte p; byte q; data: p = 1; q = 2;", "", "");
+    byte[] bytes = Files.readAllBytes(b);
+    bytes[bytes.length - 6]++;
+    Files.write(b, bytes);
+    diff().succeeded();
+  }
+
   private static void write(Path path, int[] values) throws IOException {
     Schema.Builder schema = Schema.builder().unlimited("t").dimension("y", 500).dimension("x", 700);
     schema.variable("v", NcType.INT, "t", "y", "x");
