@@ -1,5 +1,6 @@
 package dev.weft.datatype.copy;
 
+import static dev.weft.datatype.copy.CopyLoops.WHOLE;
 import static dev.weft.datatype.copy.CopyLoops.GIVEN;
 import static dev.weft.datatype.copy.CopyLoops.IN_PLACE;
 import static dev.weft.datatype.copy.CopyLoops.LISTED;
@@ -20,15 +21,25 @@ import org.jspecify.annotations.Nullable;
 /// Lengths must be multiples of the numbers' width. This class picks the [Kernel] for a shape, cuts
 /// the work into calls of a bounded size, and stands in for kernels that are not ready.
 final class Copier {
-  private static final int LARGEST_CELL = 32;
+  /// The length from which a run is best swapped with vector code, and not in cells.
+  static final int LONG_RUN = 1024;
+
+  private static final int LARGEST_CELL = 64;
+
+  /// The cell for longer runs. A larger one gains little, and takes twice as long to compile.
+  private static final int LARGEST_REPEATED_CELL = 32;
+
   private static final int CACHE_LINE = 64;
   private static final int SWAPS = 4;
-  private static final int CELLS = 6;
 
   /// Strides of up to this many cells are compiled in, for at least [#FEWEST_STEPPED] runs.
   private static final int LARGEST_STEP = 4;
 
   private static final int FEWEST_STEPPED = 64;
+
+  /// For fewer runs than this, no kernel is made to fit their length.
+  private static final int FEWEST_FITTED = 4;
+
   private static final int STEPS = LARGEST_STEP - IN_PLACE + 1;
   private static final int RUNS_PER_CALL = 8192;
   private static final int PLAIN_RUNS_PER_CALL = 64;
@@ -36,7 +47,7 @@ final class Copier {
   /// The bytes of a long run that are copied and then swapped while they are in the cache.
   private static final int BLOCK = 16 << 10;
 
-  private static final int PLAIN_BLOCK = 128 << 10;
+  private static final int PLAIN_BLOCK = 64 << 10;
 
   private static final int[] NO_LIST = {};
 
@@ -49,7 +60,10 @@ final class Copier {
   private final int swap;
   private final ValueLayout number;
   private final ValueLayout swapped;
-  private final @Nullable Kernel[] kernels = new Kernel[CELLS * 2 * STEPS * STEPS];
+  
+  /// By cell, and then by the rest of the variant.
+  private final @Nullable Kernel[] @Nullable [] kernels = new Kernel[LARGEST_CELL + 1][];
+
 
   private final Kernel longRuns;
   private final Kernel touches;
@@ -85,24 +99,22 @@ final class Copier {
     return copier;
   }
 
-  /// The length from which a run is best moved whole, and not in small steps.
-  static int longRun(int swap) {
-    return swap == 1 ? 512 : 1024;
+  void run(MemorySegment source, long from, MemorySegment target, long to, long length) {
+    rows(source, from, 0, target, to, 0, length, 1);
   }
 
-  void run(MemorySegment source, long from, MemorySegment target, long to, long length) {
-    if (length < longRun(swap)) {
-      Kernel kernel = kernel(cellOf(length), false, GIVEN, GIVEN);
-      drive(kernel, source, from, 0, target, to, 0, length, 1, NO_LIST, 0);
-    } else if (swap == 1) {
-      MemorySegment.copy(source, from, target, to, length);
+  /// Reverses the bytes of each number in a run.
+  void swapInPlace(MemorySegment memory, long offset, long length) {
+    if (length >= LONG_RUN) {
+      swapRun(memory, offset, memory, offset, length);
     } else {
-      swapRun(source, from, target, to, length);
+      Kernel kernel = kernel(swap, true, GIVEN, IN_PLACE);
+      drive(kernel, memory, offset, swap, memory, offset, swap, swap, length / swap, NO_LIST, 0);
     }
   }
 
-  /// One run, with vector code. It may have the same place on both sides.
-  void swapRun(MemorySegment source, long from, MemorySegment target, long to, long length) {
+  /// One long run, with vector code. It may have the same place on both sides.
+  private void swapRun(MemorySegment source, long from, MemorySegment target, long to, long length) {
     int shift = Integer.numberOfTrailingZeros(swap);
     for (long done = 0, bytes; done < length; done += bytes) {
       long a = from + done;
@@ -140,17 +152,13 @@ final class Copier {
       long toStride,
       long length,
       long count) {
-    if (length >= longRun(swap)) {
+    if (swap > 1 && length >= LONG_RUN) {
       for (long i = 0; i < count; i++) {
-        run(source, from + i * fromStride, target, to + i * toStride, length);
+        swapRun(source, from + i * fromStride, target, to + i * toStride, length);
       }
       return;
     }
-    int cell = cellOf(length);
-    Kernel kernel =
-        length == cell && count >= FEWEST_STEPPED
-            ? kernel(cell, true, step(fromStride, cell), step(toStride, cell))
-            : kernel(cell, false, GIVEN, GIVEN);
+    Kernel kernel = kernelForRows(length, count, fromStride, toStride);
     drive(kernel, source, from, fromStride, target, to, toStride, length, count, NO_LIST, 0);
   }
 
@@ -241,7 +249,7 @@ final class Copier {
       long a = from + (gathering ? offsets[i] : positions[i]);
       long b = to + (gathering ? positions[i] : offsets[i]);
       long length = positions[i + 1] - positions[i];
-      if (ready || length >= longRun(swap)) {
+      if (ready || length >= LONG_RUN) {
         run(source, a, target, b, length);
       } else {
         plain(source, a, target, b, length);
@@ -313,7 +321,7 @@ final class Copier {
       int[] list,
       int first) {
     Variant variant = kernel.variant;
-    int turns = Math.ceilDiv((int) length, Math.min(variant.cell(), 2 * Long.BYTES));
+    int turns = variant.cell() == WHOLE ? 1 : Math.ceilDiv((int) length, Math.min(variant.cell(), 2 * Long.BYTES));
     int runs = kernel.trialRuns(count, turns);
     if (runs > 0) {
       long start = System.nanoTime();
@@ -338,25 +346,40 @@ final class Copier {
         source, number, from, target, swapped, to, length >> Integer.numberOfTrailingZeros(swap));
   }
 
-  private static int cellOf(long length) {
-    return Integer.highestOneBit((int) Math.min(length, LARGEST_CELL));
+  private Kernel kernelForRows(long length, long count, long fromStride, long toStride) {
+    if (swap == 1 && length > LARGEST_CELL) {
+      return kernel(WHOLE, true, GIVEN, GIVEN);
+    }
+    int cell = (int) Math.min(length, LARGEST_CELL);
+    boolean fits = cell == length && (cell >= Long.BYTES || Integer.bitCount(cell) == 1);
+    if (!fits || count < FEWEST_FITTED) {
+      return kernel(Integer.highestOneBit(Math.min(cell, LARGEST_REPEATED_CELL)), false, GIVEN, GIVEN);
+    }
+    return count < FEWEST_STEPPED
+        ? kernel(cell, true, GIVEN, GIVEN)
+        : kernel(cell, true, step(fromStride, cell), step(toStride, cell));
   }
 
   private static int step(long stride, int cell) {
-    boolean small =
-        stride > 0 && stride <= (long) LARGEST_STEP * cell && (stride & (cell - 1)) == 0;
-    return small ? (int) stride >> Integer.numberOfTrailingZeros(cell) : GIVEN;
+    for (int step = 1; step <= LARGEST_STEP; step++) {
+      if (stride == (long) step * cell) {
+        return step;
+      }
+    }
+    return GIVEN;
   }
 
   private Kernel kernel(int cell, boolean single, int sourceStep, int targetStep) {
-    int shape = Integer.numberOfTrailingZeros(cell) * 2 + (single ? 1 : 0);
-    int index = (shape * STEPS + sourceStep - IN_PLACE) * STEPS + targetStep - IN_PLACE;
-    Kernel kernel = kernels[index];
+    @Nullable Kernel[] ofCell = kernels[cell];
+    if (ofCell == null) {
+      ofCell = new Kernel[2 * STEPS * STEPS];
+      kernels[cell] = ofCell;
+    }
+    int index = ((single ? STEPS : 0) + sourceStep - IN_PLACE) * STEPS + targetStep - IN_PLACE;
+    Kernel kernel = ofCell[index];
     if (kernel == null) {
-      kernel =
-          new Kernel(
-              new Variant(sourceKind, targetKind, swap, cell, single, sourceStep, targetStep));
-      kernels[index] = kernel;
+      kernel = new Kernel(new Variant(sourceKind, targetKind, swap, cell, single, sourceStep, targetStep));
+      ofCell[index] = kernel;
     }
     return kernel;
   }

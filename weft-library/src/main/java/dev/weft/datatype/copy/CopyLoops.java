@@ -16,10 +16,13 @@ interface CopyLoops {
   /// A step that means: the target is the source.
   int IN_PLACE = -3;
 
+  /// A cell that means: each run is one call of the JVM's own copy, which has vector code.
+  int WHOLE = 0;
+
   /// What one copy of the template is for.
   ///
   /// @param swap the width of the numbers; 1 copies the bytes as they are
-  /// @param cell the bytes that move at once: a power of two up to 32
+  /// @param cell the bytes that move at once: 1, 2, 4, any number from 8 to 64, or [#WHOLE]
   /// @param single whether each run is exactly one cell; in a table, nearly each
   /// @param sourceStep the source's stride in cells, or one of the constants above
   /// @param targetStep the same for the target

@@ -27,31 +27,39 @@ final class CopyTemplate implements CopyLoops {
       Specializer.segmentClass(VARIANT.targetKind());
   private static final int SWAP = VARIANT.swap();
   private static final int CELL = VARIANT.cell();
+  private static final int WORDS = Math.ceilDiv(CELL, Long.BYTES);
   private static final boolean SINGLE = VARIANT.single();
   private static final int SOURCE_STEP = VARIANT.sourceStep();
   private static final int TARGET_STEP = VARIANT.targetStep();
   private static final boolean GATHERS = SOURCE_STEP == TABLE;
-  private static final int LONG_RUN = Copier.longRun(SWAP);
 
   private static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED;
   private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED;
   private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;
+  private static final int LONG_COPY = 128;
   private static final long LOW_BYTES = 0x00FF00FF00FF00FFL;
 
   // The longs of a wide cell. Each handle checks the bounds of the whole cell, so the compiler
   // keeps
-  // one check for all four.
-  private static final VarHandle FIRST = word(0);
-  private static final VarHandle SECOND = word(1);
-  private static final VarHandle THIRD = word(2);
-  private static final VarHandle FOURTH = word(3);
+  // one check for all of them.
+  private static final VarHandle WORD_0 = word(0);
+  private static final VarHandle WORD_1 = word(1);
+  private static final VarHandle WORD_2 = word(2);
+  private static final VarHandle WORD_3 = word(3);
+  private static final VarHandle WORD_4 = word(4);
+  private static final VarHandle WORD_5 = word(5);
+  private static final VarHandle WORD_6 = word(6);
+  private static final VarHandle WORD_7 = word(7);
 
   private static VarHandle word(int index) {
-    int words = CELL / Long.BYTES;
-    return words < 2 || index >= words
-        ? LONG.varHandle()
-        : MemoryLayout.sequenceLayout(words, LONG)
-            .varHandle(MemoryLayout.PathElement.sequenceElement(index));
+    int size = Math.max(CELL, Long.BYTES);
+    int before = Math.min(index * Long.BYTES, size - Long.BYTES);
+    MemoryLayout cell =
+        MemoryLayout.structLayout(
+            MemoryLayout.sequenceLayout(before, JAVA_BYTE),
+            LONG,
+            MemoryLayout.sequenceLayout(size - before - Long.BYTES, JAVA_BYTE));
+    return cell.varHandle(MemoryLayout.PathElement.groupElement(1));
   }
 
   @Override
@@ -91,14 +99,16 @@ final class CopyTemplate implements CopyLoops {
           case 1 -> out.set(JAVA_BYTE, b, in.get(JAVA_BYTE, a));
           case 2 -> out.set(SHORT, b, swapShort(in.get(SHORT, a)));
           case 4 -> out.set(INT, b, swapInt(in.get(INT, a)));
-          case 8 -> out.set(LONG, b, swapLong(in.get(LONG, a)));
+          case WHOLE -> MemorySegment.copy(in, a, out, b, length);
           default -> {
-            FIRST.set(out, b, swapLong((long) FIRST.get(in, a)));
-            SECOND.set(out, b, swapLong((long) SECOND.get(in, a)));
-            if (CELL > 16) {
-              THIRD.set(out, b, swapLong((long) THIRD.get(in, a)));
-              FOURTH.set(out, b, swapLong((long) FOURTH.get(in, a)));
-            }
+            WORD_0.set(out, b, swapLong((long) WORD_0.get(in, a)));
+if (WORDS > 1) { WORD_1.set(out, b, swapLong((long) WORD_1.get(in, a))); }
+if (WORDS > 2) { WORD_2.set(out, b, swapLong((long) WORD_2.get(in, a))); }
+if (WORDS > 3) { WORD_3.set(out, b, swapLong((long) WORD_3.get(in, a))); }
+if (WORDS > 4) { WORD_4.set(out, b, swapLong((long) WORD_4.get(in, a))); }
+if (WORDS > 5) { WORD_5.set(out, b, swapLong((long) WORD_5.get(in, a))); }
+if (WORDS > 6) { WORD_6.set(out, b, swapLong((long) WORD_6.get(in, a))); }
+if (WORDS > 7) { WORD_7.set(out, b, swapLong((long) WORD_7.get(in, a))); }
           }
         }
         if (SINGLE || step == last) {
@@ -133,7 +143,7 @@ final class CopyTemplate implements CopyLoops {
           case 4 -> out.set(INT, b, swapInt(in.get(INT, a)));
           default -> out.set(LONG, b, swapLong(in.get(LONG, a)));
         }
-      } else if (SINGLE || length < Long.BYTES || length >= LONG_RUN) {
+      } else if (SINGLE || length < Long.BYTES || length >= (SWAP == 1 ? LONG_COPY : Copier.LONG_RUN)) {
         return i;
       } else {
         // Steps past the end repeat the last one, which is cheaper than a mispredicted branch.

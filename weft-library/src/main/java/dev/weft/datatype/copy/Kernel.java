@@ -18,18 +18,20 @@ final class Kernel {
   // In bytes of plain copying. A call that is not yet compiled costs as much as thousands.
   private static final int COST_OF_RUN = 4 << 10;
   private static final int BEFORE_TRIALS = 16 << 20;
-  private static final int BETWEEN_EARLY_TRIALS = 16 << 10;
-  private static final int BETWEEN_LATE_TRIALS = 512 << 10;
+  private static final int BETWEEN_TRIALS = 32 << 10;
 
   private static final int INTERPRETED_TRIALS = 128;
 
-  /// Enough calls for the JVM to begin compiling the loop in full.
-  private static final int EARLY_TRIALS = 1024;
+  /// With fewer calls the loop cannot have been compiled in full.
+  private static final int FEWEST_TRIALS = 768;
 
   /// Cache misses or a slow clock can hide that a loop is ready.
   private static final int MOST_TRIALS = 16 << 10;
 
-  private static final int TURNS_OF_TRIAL = 32;
+  private static final int TURNS_OF_INTERPRETED_TRIAL = 16;
+
+  /// The compiler unrolls a loop only as far as it has seen it turn.
+  private static final int TURNS_OF_TRIAL = 128;
   private static final int NANOS_OF_READY_TURN = 10;
   private static final int NANOS_OF_CALL = 100;
 
@@ -69,19 +71,19 @@ final class Kernel {
     if (bytesUntilTrial > 0) {
       return 0;
     }
-    int wanted = trials < INTERPRETED_TRIALS ? TURNS_OF_TRIAL / 2 : TURNS_OF_TRIAL;
+    int wanted = trials < INTERPRETED_TRIALS ? TURNS_OF_INTERPRETED_TRIAL : TURNS_OF_TRIAL;
     return (int) Math.min(left, Math.ceilDiv(wanted, turns));
   }
 
   void tried(long turns, long nanos) {
     boolean quick = nanos < NANOS_OF_CALL + turns * NANOS_OF_READY_TURN;
-    if (++trials >= (quick ? EARLY_TRIALS : MOST_TRIALS)) {
+    if (++trials >= (quick ? FEWEST_TRIALS : MOST_TRIALS)) {
       ready = true;
     }
   }
 
   /// Puts off the next trial, for work that is done well enough without the loop.
   void rest() {
-    bytesUntilTrial = trials < EARLY_TRIALS ? BETWEEN_EARLY_TRIALS : BETWEEN_LATE_TRIALS;
+    bytesUntilTrial = BETWEEN_TRIALS;
   }
 }

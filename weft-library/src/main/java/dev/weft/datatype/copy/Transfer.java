@@ -20,8 +20,8 @@ final class Transfer implements Signature.WordSink {
   /// A side whose runs are this long on average is taken one run at a time, as if it were flat.
   private static final int LONG_RUN = 1024;
 
-  /// Stored data of less than this size has just arrived, and is in the cache.
-  private static final int CACHED_BYTES = 1 << 20;
+  /// Memory of at most this size is taken to be in the cache.
+  private static final int CACHED_BYTES = 2 << 20;
 
   private final Prefetcher prefetcher = new Prefetcher();
   final Shuttle shuttle = new Shuttle(prefetcher);
@@ -38,13 +38,7 @@ final class Transfer implements Signature.WordSink {
       Conversion conversion,
       boolean encoding) {
     Region source = encoding ? memory : stored;
-    boolean prefetching =
-        bytes >= (encoding ? Prefetcher.FEWEST_BYTES : CACHED_BYTES)
-            && source.layout().ascending()
-            && !(conversion instanceof MixedSwap)
-            && (conversion instanceof Numeric
-                || Math.min(averageRun(memory.layout()), averageRun(stored.layout())) < LONG_RUN);
-    if (!prefetching) {
+    if (bytes < Prefetcher.FEWEST_BYTES || !prefetchPays(source, encoding ? stored : memory, conversion)) {
       return moveNow(memory, position, stored, storedPosition, bytes, conversion, encoding);
     }
     long outOfRange = 0;
@@ -58,6 +52,15 @@ final class Transfer implements Signature.WordSink {
       outOfRange += moveNow(memory, position + done, stored, storedAt, chunk, conversion, encoding);
     }
     return outOfRange;
+  }
+
+  /// It does not pay for long runs, nor where the writes could overlap with the reads.
+  private static boolean prefetchPays(Region source, Region target, Conversion conversion) {
+    long run = Math.min(averageRun(source.layout()), averageRun(target.layout()));
+    return source.capacity() > CACHED_BYTES
+        && target.capacity() <= CACHED_BYTES
+        && source.layout().ascending()
+        && (conversion instanceof Numeric || (conversion instanceof Swap && run < LONG_RUN));
   }
 
   private long moveNow(
@@ -164,7 +167,7 @@ final class Transfer implements Signature.WordSink {
   void swapInPlace(Region memory, long bytes, int width) {
     if (memory.flat()) {
       Copier.of(memory, memory, width)
-          .swapRun(memory.memory, memory.start(), memory.memory, memory.start(), bytes);
+          .swapInPlace(memory.memory, memory.start(), bytes);
     } else {
       swapThroughScratch(memory, 0, memory, 0, bytes, width);
     }
@@ -176,7 +179,7 @@ final class Transfer implements Signature.WordSink {
     if (width > 1) {
       Region region = scratch.region();
       Copier.of(region, region, width)
-          .swapRun(region.memory, position, region.memory, position, bytes);
+          .swapInPlace(region.memory, position, bytes);
     }
   }
 

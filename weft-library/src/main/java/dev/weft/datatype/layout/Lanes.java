@@ -14,16 +14,25 @@ public record Lanes(Layout lane, int cell, long count, long stride) {
   /// At least two lanes must share a cache line.
   private static final int WIDEST_STRIDE = 32;
 
-  /// With fewer cells, or with all of them this close, a lane's cache lines stay for the next one.
-  private static final int FEWEST_CELLS = 33;
+  private static final int CACHE_LINE = 64;
+  private static final int PAGE = 4096;
 
-  private static final int SHORTEST_SPAN = 32 * 1024;
+  /// The lines of a lane that needs less cache than this stay there for the next one.
+  private static final int CACHE = 256 << 10;
 
   static @Nullable Lanes find(Repeat lane, long count, long stride) {
     long distance = Math.abs(stride);
     boolean sideBySide = lane.cell > 0 && distance >= lane.cell && distance <= WIDEST_STRIDE;
-    boolean scattered =
-        lane.runCount() >= FEWEST_CELLS && lane.high() - lane.low() >= SHORTEST_SPAN;
-    return sideBySide && scattered ? new Lanes(lane, (int) lane.cell, count, stride) : null;
+    return sideBySide && overflowsCache(lane) ? new Lanes(lane, (int) lane.cell, count, stride) : null;
+  }
+
+  /// Cells that are a multiple of a power of two apart can use only some of the cache's sets.
+  private static boolean overflowsCache(Repeat lane) {
+    long strides = PAGE;
+    for (Layout level = lane; level instanceof Repeat repeat; level = repeat.item) {
+      strides |= repeat.stride;
+    }
+    long cellCost = Math.max(Long.lowestOneBit(strides), CACHE_LINE);
+    return lane.runCount() > CACHE / cellCost && lane.high() - lane.low() > CACHE;
   }
 }

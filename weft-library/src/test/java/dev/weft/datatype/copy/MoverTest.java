@@ -202,9 +202,9 @@ class MoverTest {
   }
 
   @Test
-  void cellsMoveAtEverySmallStride() {
-    for (int cell = 1; cell <= 64; cell *= 2) {
-      for (int step : new int[] {-2, 2, 3, 4, 5}) {
+  void cellsOfAnySizeMoveAtSmallStrides() {
+    for (int cell : new int[] {1, 2, 4, 6, 8, 9, 12, 16, 25, 32, 46, 48, 63, 64, 72}) {
+      for (int step : new int[] {-2, 2, 4, 5}) {
         for (Rule rule : RULES.subList(0, 4)) {
           checkBothWays(
               RandomLayout.run(0, cell).repeat(random.nextInt(64, 300), step * cell), rule, true);
@@ -226,6 +226,13 @@ class MoverTest {
   }
 
   @Test
+  void aLargeSourceIsFetchedInChunksWithTheSameResult() {
+    for (Rule rule : RULES) {
+      checkBothWays(RandomLayout.run(0, 24).repeat(4000, 40).repeat(2, 2 << 20), rule, false);
+    }
+  }
+
+  @Test
   void aShuffledTableMayReachOutsideItsMemory() {
     RandomLayout table = RandomLayout.table(random, 3000, 4, 2, false);
     int last = IntStream.range(0, 40).map(i -> table.offsets[i] - table.low()).max().orElseThrow();
@@ -242,8 +249,8 @@ class MoverTest {
   private RandomLayout transposing(int cell) {
     int lanes = random.nextInt(2, 70);
     int laneStride = cell * List.of(1, 1, -1, 2).get(random.nextInt(4));
-    int cells = random.nextInt(33, random.nextInt(4) == 0 ? 700 : 60);
-    int cellStride = Math.max(lanes * Math.abs(laneStride), 1100) + random.nextInt(9);
+    int cells = random.nextInt(66, random.nextInt(4) == 0 ? 400 : 90);
+    int cellStride = 4096;
     RandomLayout lane = RandomLayout.run(0, cell).repeat(cells, cellStride);
     if (random.nextBoolean()) {
       lane = lane.repeat(2, -cells * cellStride);
