@@ -1,10 +1,10 @@
 package dev.weft.datatype.copy;
 
-import static dev.weft.datatype.copy.CopyLoops.WHOLE;
 import static dev.weft.datatype.copy.CopyLoops.GIVEN;
 import static dev.weft.datatype.copy.CopyLoops.IN_PLACE;
 import static dev.weft.datatype.copy.CopyLoops.LISTED;
 import static dev.weft.datatype.copy.CopyLoops.TABLE;
+import static dev.weft.datatype.copy.CopyLoops.WHOLE;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -60,10 +60,9 @@ final class Copier {
   private final int swap;
   private final ValueLayout number;
   private final ValueLayout swapped;
-  
+
   /// By cell, and then by the rest of the variant.
   private final @Nullable Kernel[] @Nullable [] kernels = new Kernel[LARGEST_CELL + 1][];
-
 
   private final Kernel longRuns;
   private final Kernel touches;
@@ -114,7 +113,8 @@ final class Copier {
   }
 
   /// One long run, with vector code. It may have the same place on both sides.
-  private void swapRun(MemorySegment source, long from, MemorySegment target, long to, long length) {
+  private void swapRun(
+      MemorySegment source, long from, MemorySegment target, long to, long length) {
     int shift = Integer.numberOfTrailingZeros(swap);
     for (long done = 0, bytes; done < length; done += bytes) {
       long a = from + done;
@@ -321,7 +321,10 @@ final class Copier {
       int[] list,
       int first) {
     Variant variant = kernel.variant;
-    int turns = variant.cell() == WHOLE ? 1 : Math.ceilDiv((int) length, Math.min(variant.cell(), 2 * Long.BYTES));
+    int turns =
+        variant.cell() == WHOLE
+            ? 1
+            : Math.ceilDiv((int) length, Math.min(variant.cell(), 2 * Long.BYTES));
     int runs = kernel.trialRuns(count, turns);
     if (runs > 0) {
       long start = System.nanoTime();
@@ -353,7 +356,8 @@ final class Copier {
     int cell = (int) Math.min(length, LARGEST_CELL);
     boolean fits = cell == length && (cell >= Long.BYTES || Integer.bitCount(cell) == 1);
     if (!fits || count < FEWEST_FITTED) {
-      return kernel(Integer.highestOneBit(Math.min(cell, LARGEST_REPEATED_CELL)), false, GIVEN, GIVEN);
+      return kernel(
+          Integer.highestOneBit(Math.min(cell, LARGEST_REPEATED_CELL)), false, GIVEN, GIVEN);
     }
     return count < FEWEST_STEPPED
         ? kernel(cell, true, GIVEN, GIVEN)
@@ -378,7 +382,9 @@ final class Copier {
     int index = ((single ? STEPS : 0) + sourceStep - IN_PLACE) * STEPS + targetStep - IN_PLACE;
     Kernel kernel = ofCell[index];
     if (kernel == null) {
-      kernel = new Kernel(new Variant(sourceKind, targetKind, swap, cell, single, sourceStep, targetStep));
+      kernel =
+          new Kernel(
+              new Variant(sourceKind, targetKind, swap, cell, single, sourceStep, targetStep));
       ofCell[index] = kernel;
     }
     return kernel;

@@ -102,13 +102,27 @@ final class CopyTemplate implements CopyLoops {
           case WHOLE -> MemorySegment.copy(in, a, out, b, length);
           default -> {
             WORD_0.set(out, b, swapLong((long) WORD_0.get(in, a)));
-if (WORDS > 1) { WORD_1.set(out, b, swapLong((long) WORD_1.get(in, a))); }
-if (WORDS > 2) { WORD_2.set(out, b, swapLong((long) WORD_2.get(in, a))); }
-if (WORDS > 3) { WORD_3.set(out, b, swapLong((long) WORD_3.get(in, a))); }
-if (WORDS > 4) { WORD_4.set(out, b, swapLong((long) WORD_4.get(in, a))); }
-if (WORDS > 5) { WORD_5.set(out, b, swapLong((long) WORD_5.get(in, a))); }
-if (WORDS > 6) { WORD_6.set(out, b, swapLong((long) WORD_6.get(in, a))); }
-if (WORDS > 7) { WORD_7.set(out, b, swapLong((long) WORD_7.get(in, a))); }
+            if (WORDS > 1) {
+              WORD_1.set(out, b, swapLong((long) WORD_1.get(in, a)));
+            }
+            if (WORDS > 2) {
+              WORD_2.set(out, b, swapLong((long) WORD_2.get(in, a)));
+            }
+            if (WORDS > 3) {
+              WORD_3.set(out, b, swapLong((long) WORD_3.get(in, a)));
+            }
+            if (WORDS > 4) {
+              WORD_4.set(out, b, swapLong((long) WORD_4.get(in, a)));
+            }
+            if (WORDS > 5) {
+              WORD_5.set(out, b, swapLong((long) WORD_5.get(in, a)));
+            }
+            if (WORDS > 6) {
+              WORD_6.set(out, b, swapLong((long) WORD_6.get(in, a)));
+            }
+            if (WORDS > 7) {
+              WORD_7.set(out, b, swapLong((long) WORD_7.get(in, a)));
+            }
           }
         }
         if (SINGLE || step == last) {
@@ -143,7 +157,9 @@ if (WORDS > 7) { WORD_7.set(out, b, swapLong((long) WORD_7.get(in, a))); }
           case 4 -> out.set(INT, b, swapInt(in.get(INT, a)));
           default -> out.set(LONG, b, swapLong(in.get(LONG, a)));
         }
-      } else if (SINGLE || length < Long.BYTES || length >= (SWAP == 1 ? LONG_COPY : Copier.LONG_RUN)) {
+      } else if (SINGLE
+          || length < Long.BYTES
+          || length >= (SWAP == 1 ? LONG_COPY : Copier.LONG_RUN)) {
         return i;
       } else {
         // Steps past the end repeat the last one, which is cheaper than a mispredicted branch.

@@ -32,6 +32,7 @@ final class Kernel {
 
   /// The compiler unrolls a loop only as far as it has seen it turn.
   private static final int TURNS_OF_TRIAL = 128;
+
   private static final int NANOS_OF_READY_TURN = 10;
   private static final int NANOS_OF_CALL = 100;
 

@@ -38,7 +38,8 @@ final class Transfer implements Signature.WordSink {
       Conversion conversion,
       boolean encoding) {
     Region source = encoding ? memory : stored;
-    if (bytes < Prefetcher.FEWEST_BYTES || !prefetchPays(source, encoding ? stored : memory, conversion)) {
+    if (bytes < Prefetcher.FEWEST_BYTES
+        || !prefetchPays(source, encoding ? stored : memory, conversion)) {
       return moveNow(memory, position, stored, storedPosition, bytes, conversion, encoding);
     }
     long outOfRange = 0;
@@ -166,8 +167,7 @@ final class Transfer implements Signature.WordSink {
 
   void swapInPlace(Region memory, long bytes, int width) {
     if (memory.flat()) {
-      Copier.of(memory, memory, width)
-          .swapInPlace(memory.memory, memory.start(), bytes);
+      Copier.of(memory, memory, width).swapInPlace(memory.memory, memory.start(), bytes);
     } else {
       swapThroughScratch(memory, 0, memory, 0, bytes, width);
     }
@@ -178,8 +178,7 @@ final class Transfer implements Signature.WordSink {
   public void words(long position, long bytes, int width) {
     if (width > 1) {
       Region region = scratch.region();
-      Copier.of(region, region, width)
-          .swapInPlace(region.memory, position, bytes);
+      Copier.of(region, region, width).swapInPlace(region.memory, position, bytes);
     }
   }
 

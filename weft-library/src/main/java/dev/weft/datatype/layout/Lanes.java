@@ -23,7 +23,9 @@ public record Lanes(Layout lane, int cell, long count, long stride) {
   static @Nullable Lanes find(Repeat lane, long count, long stride) {
     long distance = Math.abs(stride);
     boolean sideBySide = lane.cell > 0 && distance >= lane.cell && distance <= WIDEST_STRIDE;
-    return sideBySide && overflowsCache(lane) ? new Lanes(lane, (int) lane.cell, count, stride) : null;
+    return sideBySide && overflowsCache(lane)
+        ? new Lanes(lane, (int) lane.cell, count, stride)
+        : null;
   }
 
   /// Cells that are a multiple of a power of two apart can use only some of the cache's sets.
