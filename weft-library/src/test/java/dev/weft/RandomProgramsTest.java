@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// Random programs against naive models, on thread ranks. `-Dweft.programs=N` runs more of them.
 class RandomProgramsTest {
-  private static final int PROGRAMS = Integer.getInteger("weft.programs", 120);
+  private static final int PROGRAMS = Integer.getInteger("weft.programs", 60);
 
   @TempDir Path folder;
 
@@ -32,7 +32,7 @@ class RandomProgramsTest {
         ranks,
         comm -> {
           for (int i = 0; i < PROGRAMS / ranks; i++) {
-            NcProgram.run(comm, folder.resolve("model.nc"), 1_000_000L * ranks + i);
+            NcProgram.runWithAndWithoutLog(comm, folder, 1_000_000L * ranks + i);
           }
         });
   }

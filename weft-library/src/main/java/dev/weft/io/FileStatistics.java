@@ -19,6 +19,9 @@ import java.time.Duration;
 /// @param copy time spent gathering, scattering and converting
 /// @param io time spent in system calls
 /// @param waiting time spent waiting for other ranks to arrive or to finish
+/// @param bytesLogged bytes written to the burst buffer's log
+/// @param peakDrainBytes the most data that went from the log to the file in one write
+/// @param drain time that the burst buffer's worker spent draining, which the other times share
 public record FileStatistics(
     long bytesRead,
     long bytesWritten,
@@ -32,4 +35,7 @@ public record FileStatistics(
     Duration exchange,
     Duration copy,
     Duration io,
-    Duration waiting) {}
+    Duration waiting,
+    long bytesLogged,
+    long peakDrainBytes,
+    Duration drain) {}

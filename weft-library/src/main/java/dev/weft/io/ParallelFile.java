@@ -52,7 +52,7 @@ public final class ParallelFile implements Closeable {
   public static ParallelFile open(Comm comm, Path path, OpenOption... options) throws IOException {
     try (var opening = new Opening(comm, path)) {
       opening.settle(() -> List.of(options));
-      return opening.handOver(new ParallelFile(opening.open(_ -> {})));
+      return opening.handOver(new ParallelFile(opening.open()));
     }
   }
 

@@ -1,6 +1,9 @@
 package dev.weft.netcdf;
 
 import dev.weft.datatype.Buf;
+import dev.weft.netcdf.store.Dataset.Withdrawal;
+import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,10 @@ public final class BatchRequest {
   private @Nullable Wish wish;
   private State state = State.PENDING;
   private @Nullable Exception problem;
+  private List<Withdrawal> withdrawals = List.of();
+  private int stage;
+  private int firstPiece;
+  private int endPiece;
 
   BatchRequest(Batch batch, Wish wish) {
     this.batch = batch;
@@ -44,11 +51,25 @@ public final class BatchRequest {
     return Optional.ofNullable(problem);
   }
 
-  /// Takes it out of its batch. Returns false if it is no longer pending.
+  /// Takes it out of its batch or, if it is a write that has not begun to drain, out of a burst
+  /// buffer's log. Records that it added stay. Returns false if it is too late.
   public boolean cancel() {
-    boolean pending = wish != null;
-    finish(State.CANCELLED, null);
-    return pending;
+    if (wish != null) {
+      finish(State.CANCELLED, null);
+      return true;
+    }
+    boolean moved = state == State.DONE || state == State.OUT_OF_RANGE;
+    try {
+      if (!moved
+          || stage >= withdrawals.size()
+          || !withdrawals.get(stage).withdraw(firstPiece, endPiece)) {
+        return false;
+      }
+    } catch (IOException _) {
+      return false; // the log has no room to say so
+    }
+    state = State.CANCELLED;
+    return true;
   }
 
   @Override
@@ -58,6 +79,14 @@ public final class BatchRequest {
 
   Wish wish() {
     return Objects.requireNonNull(wish);
+  }
+
+  /// Notes which pieces of which of its flush's writes it became.
+  void placeIn(List<Withdrawal> withdrawals, int stage, int firstPiece, int endPiece) {
+    this.withdrawals = withdrawals;
+    this.stage = stage;
+    this.firstPiece = firstPiece;
+    this.endPiece = endPiece;
   }
 
   /// Only the first outcome counts.

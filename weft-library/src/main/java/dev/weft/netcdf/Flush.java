@@ -6,6 +6,7 @@ import dev.weft.io.transfer.Piece;
 import dev.weft.netcdf.BatchRequest.State;
 import dev.weft.netcdf.BatchRequest.Wish;
 import dev.weft.netcdf.store.Dataset;
+import dev.weft.netcdf.store.Dataset.Withdrawal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ final class Flush {
   private final List<List<Piece>> writes = new ArrayList<>();
   private final List<List<Piece>> reads = new ArrayList<>();
   private final Map<Variable, Stage> stages = new HashMap<>();
+  private final List<Withdrawal> withdrawals = new ArrayList<>();
   private List<BatchRequest> requests = List.of();
   private @Nullable NcRangeException outOfRange;
 
@@ -45,7 +47,7 @@ final class Flush {
   Flush(NcFile file, boolean collective) {
     this.file = file;
     dataset = file.openDataset();
-    this.collective = collective && dataset.file().crew().size() > 1;
+    this.collective = collective || dataset.file().crew().size() == 1;
   }
 
   void run(Supplier<List<BatchRequest>> chosen) throws IOException {
@@ -54,6 +56,7 @@ final class Flush {
       for (int stage = 0; stage < Math.max(agreed[WRITE_STAGES], agreed[READ_STAGES]); stage++) {
         if (stage < agreed[WRITE_STAGES]) {
           pass(true, inStage(writes, stage));
+          withdrawals.add(collective ? dataset.lastWrite() : Withdrawal.TOO_LATE);
         }
         if (stage < agreed[READ_STAGES]) {
           pass(false, inStage(reads, stage));
@@ -78,12 +81,12 @@ final class Flush {
 
   /// Finds every illegal request, on any rank, before anything moves.
   private long[] agree(Supplier<List<BatchRequest>> chosen) throws IOException {
-    if (!collective) {
+    if (!collective || dataset.file().crew().size() == 1) {
       long[] mine = plan(chosen.get());
       checkEach(mine[RECORDS]);
       return mine;
     }
-    Agreement agreement = dataset.file().agreement();
+    Agreement agreement = dataset.agreement();
     long[] agreed = agreement.agree("flushAll", () -> plan(chosen.get()), Ballot.MAX, all -> all);
     if (agreed[RECORDS_READ] > agreed[RECORDS]) {
       agreement.together("flushAll", () -> checkEach(agreed[RECORDS]));
@@ -110,7 +113,7 @@ final class Flush {
           recordsRead = Math.max(recordsRead, access.endRecord());
         }
         accesses.add(access);
-        schedule(wish, access);
+        schedule(request, access);
       } catch (RuntimeException e) {
         request.finish(State.FAILED, e);
         throw e;
@@ -119,7 +122,8 @@ final class Flush {
     return new long[] {writes.size(), reads.size(), records, recordsRead};
   }
 
-  private void schedule(Wish wish, Access access) {
+  private void schedule(BatchRequest request, Access access) {
+    Wish wish = request.wish();
     boolean mixed = dataset.file().mode().writable() && !(wish.writing() && reads.isEmpty());
     Stage stage = mixed ? stages.computeIfAbsent(wish.variable(), _ -> new Stage()) : null;
     if (stage != null && !wish.writing()) {
@@ -130,7 +134,13 @@ final class Flush {
       stage.low = Long.MAX_VALUE;
       stage.high = 0;
     }
-    access.addPieces(inStage(wish.writing() ? writes : reads, stage == null ? 0 : stage.number));
+    int number = stage == null ? 0 : stage.number;
+    List<Piece> pass = inStage(wish.writing() ? writes : reads, number);
+    int first = pass.size();
+    access.addPieces(pass);
+    if (wish.writing()) {
+      request.placeIn(withdrawals, number, first, pass.size());
+    }
   }
 
   private void checkEach(long records) {

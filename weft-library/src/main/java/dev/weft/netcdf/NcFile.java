@@ -6,6 +6,7 @@ import dev.weft.io.FileStatistics;
 import dev.weft.io.Hints;
 import dev.weft.io.transfer.SharedFile;
 import dev.weft.netcdf.store.Dataset;
+import dev.weft.netcdf.store.Datasets;
 import dev.weft.netcdf.store.Slot;
 import java.io.Closeable;
 import java.io.IOException;
@@ -51,7 +52,7 @@ public final class NcFile implements Closeable {
   public static NcFile create(Comm comm, Path path, Schema schema, OpenOption... options)
       throws IOException {
     return new NcFile(
-        Dataset.create(
+        Datasets.create(
             comm,
             path,
             () -> NcOptions.forCreating(options),
@@ -67,7 +68,7 @@ public final class NcFile implements Closeable {
   ///
   /// @throws NcFormatException if it is not classic netCDF, or is damaged
   public static NcFile open(Comm comm, Path path, OpenOption... options) throws IOException {
-    return new NcFile(Dataset.open(comm, path, () -> NcOptions.forOpening(options)));
+    return new NcFile(Datasets.open(comm, path, () -> NcOptions.forOpening(options)));
   }
 
   /// Opens a file with no other ranks, as [#open(Comm, Path, OpenOption...)] does.
@@ -124,8 +125,7 @@ public final class NcFile implements Closeable {
   /// so that independent writes can follow. Collective, with the same number.
   public void growRecordsAll(long records) throws IOException {
     Dataset open = openDataset();
-    shared()
-        .agreement()
+    open.agreement()
         .same(
             "growRecordsAll",
             () -> {
@@ -180,7 +180,7 @@ public final class NcFile implements Closeable {
   ///
   /// @throws IOException if the other program has replaced the file or moved its data
   public void refresh() throws IOException {
-    openDataset().refresh();
+    openDataset().direct().refresh();
   }
 
   /// Returns the path that was opened.

@@ -12,6 +12,8 @@ import dev.weft.Weft;
 import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
+import dev.weft.io.storage.Locks;
+import dev.weft.io.storage.StorageWrapper;
 import dev.weft.io.transfer.Io;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -55,8 +57,10 @@ public class FileHazardsTest {
   @Test
   void h7PendingRequestKeepsItsMemoryAlive() throws IOException {
     var slow = Spy.on((_, _, _) -> System.gc());
-    try (var file = readWrite(Comm.self(), path, slow, Hints.none().withIndependentWindow(2 << 20))) {
-      FileRequest request = file.iwriteAt(0, Buf.of(Arena.ofAuto().allocate(8 << 20).fill((byte) 7)));
+    try (var file =
+        readWrite(Comm.self(), path, slow, Hints.none().withIndependentWindow(2 << 20))) {
+      FileRequest request =
+          file.iwriteAt(0, Buf.of(Arena.ofAuto().allocate(8 << 20).fill((byte) 7)));
       assertThat(request.await()).isEqualTo(8 << 20);
     }
     assertThat(RawFiles.ints(path)).isEqualTo(filled(2 << 20, 0x07070707));
@@ -82,7 +86,11 @@ public class FileHazardsTest {
               file.setView(4L * comm.rank(), INT, INT.resized(0, 8));
               Arrays.fill(got, -1);
               assertThat(read.get()).isEqualTo(comm.rank() == 0 ? 16 : 12);
-              assertThat(got).isEqualTo(comm.rank() == 0 ? new int[] {0, 2, 4, 6, -1, -1} : new int[] {1, 3, 5, -1, -1, -1});
+              assertThat(got)
+                  .isEqualTo(
+                      comm.rank() == 0
+                          ? new int[] {0, 2, 4, 6, -1, -1}
+                          : new int[] {1, 3, 5, -1, -1, -1});
               assertThat(read.get()).isZero();
             }
           }
@@ -98,8 +106,8 @@ public class FileHazardsTest {
           int rank = comm.rank();
           try (var file = readWrite(comm, path, hints)) {
             file.setView(rank == 3 ? 16 : 0, INT, rank == 4 ? Datatype.contiguous(0, INT) : INT);
-            assertThat(file.writeAll(Buf.of(filled(rank % 2 * 4, rank)))).isEqualTo(rank % 2 * 16);
-            assertThat(file.position()).isEqualTo(rank % 2 * 4);
+            assertThat(file.writeAll(Buf.of(filled(rank % 2 * 4, rank)))).isEqualTo(rank % 2 * 16L);
+            assertThat(file.position()).isEqualTo(rank % 2 * 4L);
             assertThat(file.byteOffset(0)).isEqualTo(rank == 3 ? 16 : 0);
             assertThat(file.writeAll(Buf.EMPTY)).isZero();
             assertThat(file.readAll(Buf.EMPTY)).isZero();
@@ -117,7 +125,8 @@ public class FileHazardsTest {
       file.writeAll(Buf.of(new int[] {4, 5}));
       assertThat(file.position()).isEqualTo(5);
     }
-    assertThat(RawFiles.ints(path)).containsExactly(1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0, 4, 0, 0, 0, 5);
+    assertThat(RawFiles.ints(path))
+        .containsExactly(1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0, 4, 0, 0, 0, 5);
   }
 
   @Test
@@ -130,7 +139,8 @@ public class FileHazardsTest {
     for (int runs : new int[] {2, 40}) {
       byte[] expected = new byte[60 * runs - 56];
       Arrays.fill(expected, (byte) 0xEE);
-      try (var file = readWrite(comm, path, runs == 2 ? Hints.none().withSieving(true) : Hints.none())) {
+      try (var file =
+          readWrite(comm, path, runs == 2 ? Hints.none().withSieving(true) : Hints.none())) {
         file.writeAtAll(0, Buf.of(expected));
         boolean sieves = comm.rank() == 0;
         file.setView(sieves ? 0 : 28, BYTE, sieves ? Datatype.vector(runs, 4, 60, BYTE) : BYTE);
@@ -149,6 +159,26 @@ public class FileHazardsTest {
     }
   }
 
+  /// For processes on a shared file system, where sieving without locks could undo a write.
+  public static void writeWithoutLocks(Comm comm, Path path) throws IOException {
+    StorageWrapper lockless =
+        storage ->
+            new ForwardingStorage(storage) {
+              @Override
+              public Locks locks() {
+                return null;
+              }
+            };
+    Hints hints = Hints.none().with("weft_file_system", "nfs").withSieving(true);
+    try (var file = readWrite(comm, path, lockless, hints)) {
+      file.setView(4L * comm.rank(), INT, INT.resized(0, 4L * comm.size()));
+      file.writeAt(0, Buf.of(new int[100]));
+      assertThat(file.statistics().writeCalls()).isEqualTo(100);
+      assertThat(file.statistics().bytesRead()).isZero();
+      assertThatThrownBy(() -> file.setAtomic(true)).hasMessageContaining("locks");
+    }
+  }
+
   @Test
   void h13OverlappingReadsMissNothing() throws IOException {
     RawFiles.counting(path, 12);
@@ -159,8 +189,14 @@ public class FileHazardsTest {
         3,
         comm -> {
           for (int setting = 0; setting < 3 * 2 * 50; setting++) {
-            Hints hints = Hints.none().withAggregation(true).withAggregators(1 + setting % 3).withWindow(1 + setting / 6);
-            try (var file = ParallelFile.open(comm, path, setting / 3 % 2 == 0 ? hints : hints.withMessages())) {
+            Hints hints =
+                Hints.none()
+                    .withAggregation(true)
+                    .withAggregators(1 + setting % 3)
+                    .withWindow(1 + setting / 6);
+            try (var file =
+                ParallelFile.open(
+                    comm, path, setting / 3 % 2 == 0 ? hints : hints.withMessages())) {
               file.setView(0, INT, comm.rank() == 1 ? nested : INT);
               int[] got = filled(expected[comm.rank()].length, -1);
               file.readAll(Buf.of(got));
@@ -202,20 +238,26 @@ public class FileHazardsTest {
       file.resize(384);
     }
     var failing =
-        Spy.on(
-            (call, offset, _) -> {
-              if (offset == 256) {
-                throw new IOException(call.equals("read") ? "Input/output error" : "No space left on device");
-              }
-            });
+        Spy.on((call, offset, _) -> {
+          if (offset == 256) {
+            throw new IOException(
+                call.equals("read") ? "Input/output error" : "No space left on device");
+          }
+        });
     for (Hints hints : List.of(threeRounds, threeRounds.withMessages())) {
       try (var file = readWrite(comm, path, hints, failing)) {
         file.setView(4L * comm.rank(), INT, INT.resized(0, 4L * comm.size()));
         Buf buffer = Buf.of(new int[count]);
-        assertThatThrownBy(() -> file.readAtAll(0, buffer)).isInstanceOf(IOException.class).hasMessageContainingAll("Input/output error", "byte 256", "rank");
-        assertThatThrownBy(() -> file.ireadAtAll(0, buffer).await()).hasMessageContaining("Input/output error");
-        assertThatThrownBy(() -> file.writeAtAll(0, buffer)).isInstanceOf(IOException.class).hasMessageContaining("No space");
-        assertThatThrownBy(() -> file.iwriteAtAll(0, buffer).await()).hasMessageContaining("No space");
+        assertThatThrownBy(() -> file.readAtAll(0, buffer))
+            .isInstanceOf(IOException.class)
+            .hasMessageContainingAll("Input/output error", "byte 256", "rank");
+        assertThatThrownBy(() -> file.ireadAtAll(0, buffer).await())
+            .hasMessageContaining("Input/output error");
+        assertThatThrownBy(() -> file.writeAtAll(0, buffer))
+            .isInstanceOf(IOException.class)
+            .hasMessageContaining("No space");
+        assertThatThrownBy(() -> file.iwriteAtAll(0, buffer).await())
+            .hasMessageContaining("No space");
         assertThat(file.writeAtAll(0, buffer.slice(0, 2))).isEqualTo(8);
       }
     }
@@ -235,7 +277,8 @@ public class FileHazardsTest {
             file.writeOrdered(Buf.of(mine));
             file.syncAll();
             file.seek(0, Whence.END);
-            assertThat(List.of(file.position(), file.sharedPosition(), file.size())).containsOnly(106L);
+            assertThat(List.of(file.position(), file.sharedPosition(), file.size()))
+                .containsOnly(106L);
             file.setView(0, BYTE, BYTE);
             assertThat(List.of(file.position(), file.sharedPosition())).containsOnly(0L);
           }
@@ -262,7 +305,8 @@ public class FileHazardsTest {
       int[] got = new int[2];
       file.readOrdered(Buf.of(got));
       assertThat(got).containsExactly(2 * pair.rank(), 2 * pair.rank() + 1);
-      assertThatThrownBy(() -> ParallelFile.open(pair, path.resolveSibling("missing"))).isInstanceOf(NoSuchFileException.class);
+      assertThatThrownBy(() -> ParallelFile.open(pair, path.resolveSibling("missing")))
+          .isInstanceOf(NoSuchFileException.class);
     }
   }
 }

@@ -23,7 +23,8 @@ public final class HintFuzzTarget {
   private static void use(Supplier<Map<String, String>> parser) {
     Tuning tuning;
     try {
-      tuning = new Tuning(parser.get(), new Placement(6, rank -> rank / 3, List.of("a", "b"), false));
+      tuning =
+          new Tuning(parser.get(), new Placement(6, rank -> rank / 3, List.of("a", "b"), false));
     } catch (IllegalArgumentException e) {
       if (!e.getMessage().startsWith("hint ")) {
         throw e;

@@ -34,22 +34,30 @@ class HintsTest {
   @ValueSource(
       strings = {
         "cb_nodes=0", "cb_nodes=two", "cb_buffer_size=0", "cb_buffer_size=99999999999999999999",
-        "cb_buffer_size=9007199254740993GiB", "romio_ds_write=on", "cb_config_list=a:b", "striping_unit=-1",
+        "cb_buffer_size=9007199254740993GiB", "romio_ds_write=on", "cb_config_list=a:b",
+            "striping_unit=-1",
         "romio_cb_ds_threshold=101", "nc_burst_buf", "nc_burst_buf_dirname="
       })
   void badValueNamesItsKey(String text) {
-    assertThatIllegalArgumentException().isThrownBy(() -> Hints.parse(text)).withMessageContaining(text.replaceAll("=.*", ""));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Hints.parse(text))
+        .withMessageContaining(text.replaceAll("=.*", ""));
   }
 
   @Test
   void programWinsOverRomioHintsAndLosesToPnetcdfHints() throws IOException {
-    Path file = Files.writeString(folder.resolve("hints"), "\uFEFFcb_nodes 1\r\n# note\r\n\r\ncb_nodes 9\r\nstriping_unit\t2\r\ncb_buffer_size 3");
+    Path file =
+        Files.writeString(
+            folder.resolve("hints"),
+            "\uFEFFcb_nodes 1\r\n# note\r\n\r\ncb_nodes 9\r\nstriping_unit\t2\r\ncb_buffer_size 3");
     var environment = Map.of("ROMIO_HINTS", file.toString(), "PNETCDF_HINTS", "cb_buffer_size=30");
     var program = Hints.none().withStripe(20).withWindow(20).asMap();
     assertThat(HintText.withEnvironment(program, environment::get))
-        .containsExactly(entry("cb_buffer_size", "30"), entry("cb_nodes", "1"), entry("striping_unit", "20"));
+        .containsExactly(
+            entry("cb_buffer_size", "30"), entry("cb_nodes", "1"), entry("striping_unit", "20"));
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> HintText.withEnvironment(program, Map.of("PNETCDF_HINTS", "cb_nodes=x")::get))
+        .isThrownBy(
+            () -> HintText.withEnvironment(program, Map.of("PNETCDF_HINTS", "cb_nodes=x")::get))
         .withMessageContainingAll("PNETCDF_HINTS", "cb_nodes");
   }
 
@@ -58,8 +66,11 @@ class HintsTest {
     Weft.run(
         3,
         comm -> {
-          try (var file = RawFiles.readWrite(comm, folder.resolve("f"), Hints.none().withAggregators(50))) {
-            assertThat(file.hints().asMap()).containsEntry("cb_nodes", "3").containsKeys("cb_buffer_size", "weft_file_system");
+          try (var file =
+              RawFiles.readWrite(comm, folder.resolve("f"), Hints.none().withAggregators(50))) {
+            assertThat(file.hints().asMap())
+                .containsEntry("cb_nodes", "3")
+                .containsKeys("cb_buffer_size", "weft_file_system");
           }
         });
   }
@@ -79,8 +90,14 @@ class HintsTest {
           weft_file_system=ext4;nc_num_aggrs_per_node=1      | 0 4 8         | 262144
           """)
   void aggregatorsAndWindowsFollowThePlacement(String hints, String ranks, long window) {
-    var tuning = new Tuning(Hints.parse(hints).asMap(), new Placement(12, rank -> rank / 4, List.of("a", "b", "c"), false));
-    assertThat(IntStream.range(0, tuning.aggregatorCount()).mapToObj(realm -> "" + tuning.aggregator(realm))).containsExactly(ranks.split(" "));
+    var tuning =
+        new Tuning(
+            Hints.parse(hints).asMap(),
+            new Placement(12, rank -> rank / 4, List.of("a", "b", "c"), false));
+    assertThat(
+            IntStream.range(0, tuning.aggregatorCount())
+                .mapToObj(realm -> "" + tuning.aggregator(realm)))
+        .containsExactly(ranks.split(" "));
     assertThat(tuning.collectiveWindow(0)).isEqualTo(window);
   }
 }

@@ -19,7 +19,6 @@ import dev.weft.Weft;
 import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
-import dev.weft.io.storage.Locks;
 import dev.weft.io.storage.StorageWrapper;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -84,7 +83,8 @@ class ParallelFileTest {
         });
     int[] stored = RawFiles.ints(path);
     assertThat(Arrays.copyOfRange(stored, 9, 20)).containsExactly(0, 1, 1, 1, 1, 3, 3, 3, 3, 3, 3);
-    assertThat(Arrays.copyOfRange(stored, 20, stored.length)).isEqualTo(IntStream.range(0, 600).toArray());
+    assertThat(Arrays.copyOfRange(stored, 20, stored.length))
+        .isEqualTo(IntStream.range(0, 600).toArray());
   }
 
   @Test
@@ -98,7 +98,8 @@ class ParallelFileTest {
             }
           }
         });
-    assertThat(Arrays.stream(RawFiles.ints(path)).sorted().toArray()).isEqualTo(IntStream.range(0, 2000).toArray());
+    assertThat(Arrays.stream(RawFiles.ints(path)).sorted().toArray())
+        .isEqualTo(IntStream.range(0, 2000).toArray());
   }
 
   @ParameterizedTest
@@ -111,21 +112,36 @@ class ParallelFileTest {
           boolean culprit = comm.rank() == 1;
           Buf two = Buf.of(new int[] {7, 7});
           try (var file = readWrite(comm, path, hints)) {
-            for (Datatype illegal : List.of(backwards, BYTE, INT.resized(0, -4), Datatype.hindexedBlock(1, new long[] {-4}, INT))) {
-              assertThatIllegalArgumentException().isThrownBy(() -> file.setView(0, INT, culprit ? illegal : INT)).withMessageContainingAll("layout", "rank 1");
+            for (Datatype illegal :
+                List.of(
+                    backwards,
+                    BYTE,
+                    INT.resized(0, -4),
+                    Datatype.hindexedBlock(1, new long[] {-4}, INT))) {
+              assertThatIllegalArgumentException()
+                  .isThrownBy(() -> file.setView(0, INT, culprit ? illegal : INT))
+                  .withMessageContainingAll("layout", "rank 1");
             }
-            assertThatIllegalArgumentException().isThrownBy(() -> file.setView(culprit ? -1 : 0, INT, INT));
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.setView(culprit ? -1 : 0, INT, INT));
             file.setView(0, INT, INT);
             Buf odd = culprit ? Buf.of(new byte[5]) : two;
-            assertThatIllegalArgumentException().isThrownBy(() -> file.writeAll(odd)).withMessageContaining("rank 1");
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.writeAll(odd))
+                .withMessageContaining("rank 1");
             assertThatIllegalArgumentException().isThrownBy(() -> file.writeOrdered(odd));
             assertThatIllegalArgumentException().isThrownBy(() -> file.iwriteAtAll(0, odd).await());
-            assertThatIllegalArgumentException().isThrownBy(() -> file.writeAtAll(culprit ? -1 : 0, two));
-            assertThatIllegalArgumentException().isThrownBy(() -> file.writeAtAll(culprit ? Long.MAX_VALUE / 4 : 0, two));
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.writeAtAll(culprit ? -1 : 0, two));
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.writeAtAll(culprit ? Long.MAX_VALUE / 4 : 0, two));
             assertThatIllegalArgumentException().isThrownBy(() -> file.resize(comm.rank()));
-            assertThatIllegalArgumentException().isThrownBy(() -> file.seekShared(comm.rank(), Whence.START));
-            assertThatThrownBy(() -> file.writeAll(culprit ? null : two)).isInstanceOf(NullPointerException.class);
-            assertThat(List.of(file.size(), file.position(), file.sharedPosition())).containsOnly(0L);
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.seekShared(comm.rank(), Whence.START));
+            assertThatThrownBy(() -> file.writeAll(culprit ? null : two))
+                .isInstanceOf(NullPointerException.class);
+            assertThat(List.of(file.size(), file.position(), file.sharedPosition()))
+                .containsOnly(0L);
             file.writeAtAll(comm.rank(), Buf.of(new int[] {comm.rank()}));
           }
         });
@@ -144,15 +160,23 @@ class ParallelFileTest {
             int[] got = filled(12, -1);
             assertThat(file.readAtAll(0, Buf.of(got))).isEqualTo(44);
             assertThat(got).containsExactly(0, 1, 2, 1, 2, 3, 2, 3, 4, 3, 4, -1);
-            assertThatIllegalArgumentException().isThrownBy(() -> file.writeAtAll(0, Buf.of(got))).withMessageContaining("overlaps");
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.writeAtAll(0, Buf.of(got)))
+                .withMessageContaining("overlaps");
           }
         });
   }
 
   @Test
   void external32StoresEachFieldBigEndian() throws IOException {
-    Datatype pair = Datatype.struct(new long[] {1, 1}, new long[] {0, 8}, new Datatype[] {INT, DOUBLE});
-    byte[] memory = ByteBuffer.allocate(16).order(ByteOrder.nativeOrder()).putInt(0, 5).putDouble(8, 2.5).array();
+    Datatype pair =
+        Datatype.struct(new long[] {1, 1}, new long[] {0, 8}, new Datatype[] {INT, DOUBLE});
+    byte[] memory =
+        ByteBuffer.allocate(16)
+            .order(ByteOrder.nativeOrder())
+            .putInt(0, 5)
+            .putDouble(8, 2.5)
+            .array();
     try (var file = readWrite(Comm.self(), path, Hints.none().withIndependentWindow(5))) {
       file.setView(0, BYTE, BYTE, Representation.EXTERNAL32);
       file.writeAt(0, Buf.of(memory, 0, 1, pair));
@@ -160,7 +184,8 @@ class ParallelFileTest {
       file.readAt(0, Buf.of(back, 0, 1, pair));
       assertThat(back).isEqualTo(memory);
     }
-    assertThat(Files.readAllBytes(path)).isEqualTo(ByteBuffer.allocate(12).putInt(5).putDouble(2.5).array());
+    assertThat(Files.readAllBytes(path))
+        .isEqualTo(ByteBuffer.allocate(12).putInt(5).putDouble(2.5).array());
   }
 
   @Test
@@ -170,23 +195,38 @@ class ParallelFileTest {
         3,
         comm -> {
           Buf one = Buf.of(new int[1]);
-          assertThatThrownBy(() -> ParallelFile.open(comm, path, CREATE_NEW, WRITE)).isInstanceOf(FileAlreadyExistsException.class);
-          assertThatThrownBy(() -> ParallelFile.open(comm, folder)).isInstanceOf(IOException.class).hasMessageContaining("folder");
-          assertThatIllegalArgumentException().isThrownBy(() -> ParallelFile.open(comm, path, TRUNCATE_EXISTING));
+          assertThatThrownBy(() -> ParallelFile.open(comm, path, CREATE_NEW, WRITE))
+              .isInstanceOf(FileAlreadyExistsException.class);
+          assertThatThrownBy(() -> ParallelFile.open(comm, folder))
+              .isInstanceOf(IOException.class)
+              .hasMessageContaining("folder");
           assertThatIllegalArgumentException()
-              .isThrownBy(() -> ParallelFile.open(comm, path, WRITE, comm.rank() == 0 ? TRUNCATE_EXISTING : CREATE))
+              .isThrownBy(() -> ParallelFile.open(comm, path, TRUNCATE_EXISTING));
+          assertThatIllegalArgumentException()
+              .isThrownBy(() ->
+                  ParallelFile.open(
+                      comm, path, WRITE, comm.rank() == 0 ? TRUNCATE_EXISTING : CREATE))
               .withMessageContaining("alike");
           var readOnly = ParallelFile.open(comm, path);
           assertThat(readOnly.size()).isEqualTo(8);
-          assertThatIllegalStateException().isThrownBy(() -> readOnly.writeAll(one)).withMessageContaining("WRITE");
-          assertThatIllegalArgumentException().isThrownBy(() -> readOnly.read(Buf.of(MemorySegment.ofArray(new byte[4]).asReadOnly())));
+          assertThatIllegalStateException()
+              .isThrownBy(() -> readOnly.writeAll(one))
+              .withMessageContaining("WRITE");
+          assertThatIllegalArgumentException()
+              .isThrownBy(
+                  () -> readOnly.read(Buf.of(MemorySegment.ofArray(new byte[4]).asReadOnly())));
           readOnly.close();
           readOnly.close();
-          assertThatIllegalStateException().isThrownBy(() -> readOnly.read(one)).withMessageContaining("closed");
+          assertThatIllegalStateException()
+              .isThrownBy(() -> readOnly.read(one))
+              .withMessageContaining("closed");
           try (var writeOnly = ParallelFile.open(comm, path, WRITE, DELETE_ON_CLOSE)) {
-            assertThatIllegalStateException().isThrownBy(() -> writeOnly.read(one)).withMessageContaining("READ");
+            assertThatIllegalStateException()
+                .isThrownBy(() -> writeOnly.read(one))
+                .withMessageContaining("READ");
           }
-          assertThatThrownBy(() -> ParallelFile.delete(comm, path)).isInstanceOf(NoSuchFileException.class);
+          assertThatThrownBy(() -> ParallelFile.delete(comm, path))
+              .isInstanceOf(NoSuchFileException.class);
           ParallelFile.open(comm, path, CREATE_NEW, WRITE).close();
           ParallelFile.delete(comm, path);
           assertThat(path).doesNotExist();
@@ -197,13 +237,13 @@ class ParallelFileTest {
   void preallocateLengthensButNeverCuts() throws IOException {
     RawFiles.counting(path, 3);
     StorageWrapper cannotReserve =
-            storage ->
-                new ForwardingStorage(storage) {
-                  @Override
-                  public boolean reserve(long offset, long length) {
-                    return false;
-                  }
-                };
+        storage ->
+            new ForwardingStorage(storage) {
+              @Override
+              public boolean reserve(long offset, long length) {
+                return false;
+              }
+            };
     try (var file = readWrite(Comm.self(), path);
         var plain = readWrite(Comm.self(), path, cannotReserve)) {
       file.preallocate(4);
@@ -260,7 +300,9 @@ class ParallelFileTest {
   void backgroundCallsRefuseConfinedMemoryAndMustBeAwaited() throws IOException {
     var file = readWrite(Comm.self(), path);
     try (Arena arena = Arena.ofConfined()) {
-      assertThatIllegalArgumentException().isThrownBy(() -> file.iwrite(Buf.of(arena.allocate(4)))).withMessageContaining("confined");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> file.iwrite(Buf.of(arena.allocate(4))))
+          .withMessageContaining("confined");
     }
     file.iwrite(Buf.of(new int[] {9}));
     assertThatIllegalStateException().isThrownBy(file::close).withMessageContaining("awaited");

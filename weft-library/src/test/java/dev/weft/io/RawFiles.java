@@ -25,14 +25,15 @@ public final class RawFiles {
   }
 
   /// Makes a file of the ints from 0 up to `count`.
-  static void counting(Path path, int count) throws IOException {
+  public static void counting(Path path, int count) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(4 * count).order(ByteOrder.nativeOrder());
     IntStream.range(0, count).forEach(bytes::putInt);
     Files.write(path, bytes.array());
   }
 
   static int[] ints(Path path) throws IOException {
-    var stored = ByteBuffer.wrap(Files.readAllBytes(path)).order(ByteOrder.nativeOrder()).asIntBuffer();
+    var stored =
+        ByteBuffer.wrap(Files.readAllBytes(path)).order(ByteOrder.nativeOrder()).asIntBuffer();
     int[] values = new int[stored.remaining()];
     stored.get(values);
     return values;

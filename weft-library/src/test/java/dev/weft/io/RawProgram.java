@@ -38,6 +38,7 @@ public final class RawProgram {
   }
 
   /// A view as a list of the elements' offsets in one tile.
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Tile(long displacement, long[] offsets, long extent) {
     long offset(long position) {
       return displacement

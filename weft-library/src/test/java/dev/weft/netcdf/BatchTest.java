@@ -25,7 +25,8 @@ class BatchTest {
 
   @BeforeEach
   void create() throws IOException {
-    Schema schema = NcFiles.line(3).attribute("v", "_FillValue", 0).variable("w", NcType.INT, "x").build();
+    Schema schema =
+        NcFiles.line(3).attribute("v", "_FillValue", 0).variable("w", NcType.INT, "x").build();
     file = NcFile.create(folder.resolve("batch.nc"), schema);
     v = file.variable("v");
     batch = file.batch();
@@ -42,7 +43,9 @@ class BatchTest {
     batch.flushAll(List.of(requests.get(1)));
     assertThat(requests.get(2).cancel()).isTrue();
     assertThat(requests.get(1).cancel()).isFalse();
-    assertThat(requests).extracting(BatchRequest::state).containsExactly(State.PENDING, State.DONE, State.CANCELLED);
+    assertThat(requests)
+        .extracting(BatchRequest::state)
+        .containsExactly(State.PENDING, State.DONE, State.CANCELLED);
     assertThat(v.readInts()).containsExactly(0, 2, 0);
     batch.flush();
     assertThat(v.readInts()).containsExactly(1, 2, 0);
@@ -63,7 +66,8 @@ class BatchTest {
   @Test
   void copyingWriteFreesItsBufferAtOnce() throws IOException {
     double[] memory = {1, -1, 2, -1, 3};
-    batch.writeCopy(v, Selection.all(), Buf.of(memory, 0, 1, Datatype.vector(3, 1, 2, Datatype.DOUBLE)));
+    batch.writeCopy(
+        v, Selection.all(), Buf.of(memory, 0, 1, Datatype.vector(3, 1, 2, Datatype.DOUBLE)));
     memory[2] = 99;
     batch.flushAll();
     assertThat(v.readInts()).containsExactly(1, 2, 3);
@@ -83,11 +87,15 @@ class BatchTest {
   void illegalRequestFailsItsWholeFlush() throws IOException {
     BatchRequest good = put(0, 1);
     BatchRequest bad = put(3, 1);
-    assertThatThrownBy(batch::flushAll).isInstanceOf(IndexOutOfBoundsException.class).isSameAs(bad.problem().orElseThrow());
+    assertThatThrownBy(batch::flushAll)
+        .isInstanceOf(IndexOutOfBoundsException.class)
+        .isSameAs(bad.problem().orElseThrow());
     assertThat(good.state()).isEqualTo(State.FAILED);
     try (var other = NcFile.create(folder.resolve("other.nc"), file.schema())) {
       batch.write(other.variable("v"), Selection.all(), Buf.of(new int[3]));
-      assertThatIllegalArgumentException().isThrownBy(batch::flushAll).withMessageContaining("batch.nc");
+      assertThatIllegalArgumentException()
+          .isThrownBy(batch::flushAll)
+          .withMessageContaining("batch.nc");
     }
     assertThat(v.readInts()).containsOnly(0);
   }
@@ -95,7 +103,8 @@ class BatchTest {
   @Test
   void requestsSurviveARedefinition() throws IOException {
     put(1, 5);
-    file.redefineAll(file.schema().toBuilder().globalAttribute("moves data", "x".repeat(9000)).build());
+    file.redefineAll(
+        file.schema().toBuilder().globalAttribute("moves data", "x".repeat(9000)).build());
     batch.flushAll();
     assertThat(v.readInts()).containsExactly(0, 5, 0);
   }
@@ -103,15 +112,19 @@ class BatchTest {
   @Test
   void pendingWritesAreNeverDroppedInSilence() {
     put(0, 1);
-    assertThatIllegalStateException().isThrownBy(file::close).withMessageContaining("never flushed");
-    assertThatThrownBy(
-            () ->
-                Weft.run(
-                    2,
-                    comm -> {
-                      NcFile leftOpen = NcFile.create(comm, folder.resolve("open.nc"), NcFiles.line(1).build());
-                      leftOpen.batch().write(leftOpen.variable("v"), Selection.all(), Buf.of(new int[1]));
-                    }))
+    assertThatIllegalStateException()
+        .isThrownBy(file::close)
+        .withMessageContaining("never flushed");
+    assertThatThrownBy(() ->
+            Weft.run(
+                2,
+                comm -> {
+                  NcFile leftOpen =
+                      NcFile.create(comm, folder.resolve("open.nc"), NcFiles.line(1).build());
+                  leftOpen
+                      .batch()
+                      .write(leftOpen.variable("v"), Selection.all(), Buf.of(new int[1]));
+                }))
         .hasMessageContainingAll("open.nc was left open", "never flushed");
   }
 

@@ -149,11 +149,13 @@ final class ModelVariable {
     long[] indices = {0};
     for (int d = 0; d < shape.length; d++) {
       boolean whole = random.nextInt(3) == 0;
-      long first = start[d] = whole ? 0 : random.nextLong(shape[d]);
-      long apart = stride[d] = whole || random.nextBoolean() ? 1 : 1 + random.nextInt(3);
-      long many =
-          count[d] = whole ? shape[d] : 1 + random.nextLong((shape[d] - 1 - first) / apart + 1);
+      long first = whole ? 0 : random.nextLong(shape[d]);
+      long apart = whole || random.nextBoolean() ? 1 : 1 + random.nextInt(3);
+      long many = whole ? shape[d] : 1 + random.nextLong((shape[d] - 1 - first) / apart + 1);
       long length = shape[d];
+      start[d] = first;
+      count[d] = many;
+      stride[d] = apart;
       indices =
           Arrays.stream(indices)
               .flatMap(

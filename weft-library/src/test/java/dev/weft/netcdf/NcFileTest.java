@@ -50,12 +50,13 @@ class NcFileTest {
     var expected = new StringBuilder();
     for (NcType type : NcType.values()) {
       schema.variable(type.name(), type, "x");
-      String rest = switch (type) {
-        case CHAR -> "\"AB\"";
-        case BYTE -> "65,66,-127";
-        case UBYTE -> "65,66,255";
-        default -> "65,66,_";
-      };
+      String rest =
+          switch (type) {
+            case CHAR -> "\"AB\"";
+            case BYTE -> "65,66,-127";
+            case UBYTE -> "65,66,255";
+            default -> "65,66,_";
+          };
       expected.append(type.name()).append('=').append(rest).append(';');
     }
     try (var file = NcFile.create(path, schema.build())) {
@@ -68,13 +69,18 @@ class NcFileTest {
 
   @Test
   void plainBytesMoveBitForBit() throws IOException {
-    try (var file = NcFile.create(path, Schema.builder().variable("u", NcType.UBYTE).variable("c", NcType.CHAR).build())) {
+    try (var file =
+        NcFile.create(
+            path,
+            Schema.builder().variable("u", NcType.UBYTE).variable("c", NcType.CHAR).build())) {
       for (Variable variable : file.variables()) {
         variable.write(Selection.all(), Buf.of(new byte[] {-56}));
         assertThat(variable.readBytes()).containsExactly(-56);
       }
       assertThat(file.variable("u").readInts()).containsExactly(200);
-      assertThatIllegalArgumentException().isThrownBy(() -> file.variable("c").readInts()).withMessageContaining("'c'");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> file.variable("c").readInts())
+          .withMessageContaining("'c'");
     }
   }
 
@@ -83,7 +89,8 @@ class NcFileTest {
   void badRequestOnOneRankThrowsOnAllAndWritesNothing(Hints hints) throws IOException {
     Map<Selection, String> bad =
         Map.of(
-            Selection.at(0, 3).count(1, 2), "variable 'v': dimension 'x': start 3 + count 2 exceeds length 4",
+            Selection.at(0, 3).count(1, 2),
+                "variable 'v': dimension 'x': start 3 + count 2 exceeds length 4",
             Selection.at(-1, 0).count(1, 2), "start -1 is negative",
             Selection.at(0, 0).count(-1, 2), "count -1 is negative",
             Selection.at(0, 0).count(1, 2).stride(1, 0), "stride 0",
@@ -92,7 +99,8 @@ class NcFileTest {
             Selection.at(0, 0).count(1, 3), "the selection has 3 elements, but the buffer has 2",
             Selection.at(Long.MAX_VALUE, 0).count(1, 2), "dimension 't'",
             Selection.indices(0, -1), "outside",
-            Selection.of(Datatype.hindexedBlock(2, new long[] {2}, Datatype.INT)), "not whole elements");
+            Selection.of(Datatype.hindexedBlock(2, new long[] {2}, Datatype.INT)),
+                "not whole elements");
     Weft.run(
         3,
         comm -> {
@@ -102,14 +110,19 @@ class NcFileTest {
             Batch batch = file.batch();
             for (var entry : bad.entrySet()) {
               Selection mine = comm.rank() == 2 ? entry.getKey() : Selection.at(0, 0).count(1, 2);
-              assertThatThrownBy(() -> v.writeAll(mine, two)).hasMessageContainingAll(entry.getValue(), "rank 2");
+              assertThatThrownBy(() -> v.writeAll(mine, two))
+                  .hasMessageContainingAll(entry.getValue(), "rank 2");
               batch.write(v, mine, two);
-              assertThatThrownBy(batch::flushAll).hasMessageContainingAll(entry.getValue(), "rank 2");
+              assertThatThrownBy(batch::flushAll)
+                  .hasMessageContainingAll(entry.getValue(), "rank 2");
             }
             batch.write(v, Selection.run(0, 2), two);
             batch.read(v, Selection.run(4L * comm.rank(), 2), two);
-            assertThatThrownBy(batch::flushAll).isInstanceOf(IndexOutOfBoundsException.class).hasMessageContaining("has 1 records");
-            assertThatThrownBy(() -> v.readAll(Selection.run(0, 2), two)).isInstanceOf(IndexOutOfBoundsException.class);
+            assertThatThrownBy(batch::flushAll)
+                .isInstanceOf(IndexOutOfBoundsException.class)
+                .hasMessageContaining("has 1 records");
+            assertThatThrownBy(() -> v.readAll(Selection.run(0, 2), two))
+                .isInstanceOf(IndexOutOfBoundsException.class);
             assertThat(file.recordCount()).isZero();
             assertThat(Files.size(path)).isEqualTo(file.headerSize());
             v.writeAll(Selection.at(0, comm.rank()), Buf.of(new int[] {comm.rank()}));
@@ -125,16 +138,23 @@ class NcFileTest {
         3,
         comm -> {
           Schema schema = NcFiles.line(2).build();
-          assertThatThrownBy(() -> NcFile.open(comm, folder.resolve("none"))).isInstanceOf(NoSuchFileException.class);
-          assertThatThrownBy(() -> NcFile.open(comm, path, WRITE)).isInstanceOf(NcFormatException.class).hasMessageContaining(path.toString());
-          assertThatThrownBy(() -> NcFile.create(comm, path, schema, CREATE)).isInstanceOf(FileAlreadyExistsException.class);
-          assertThatIllegalArgumentException().isThrownBy(() -> NcFile.open(comm, path, WRITE, TRUNCATE_EXISTING));
+          assertThatThrownBy(() -> NcFile.open(comm, folder.resolve("none")))
+              .isInstanceOf(NoSuchFileException.class);
+          assertThatThrownBy(() -> NcFile.open(comm, path, WRITE))
+              .isInstanceOf(NcFormatException.class)
+              .hasMessageContaining(path.toString());
+          assertThatThrownBy(() -> NcFile.create(comm, path, schema, CREATE))
+              .isInstanceOf(FileAlreadyExistsException.class);
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> NcFile.open(comm, path, WRITE, TRUNCATE_EXISTING));
           Schema mine = comm.rank() == 1 ? NcFiles.line(3).build() : schema;
           assertThatIllegalArgumentException()
               .isThrownBy(() -> NcFile.create(comm, path, mine, TRUNCATE_EXISTING))
               .withMessageContainingAll("x = 3", "x = 2", "rank 1");
           Schema unfilled = comm.rank() == 2 ? NcFiles.line(2).noFill("v").build() : schema;
-          assertThatIllegalArgumentException().isThrownBy(() -> NcFile.create(comm, path, unfilled, TRUNCATE_EXISTING)).withMessageContaining("no fill");
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> NcFile.create(comm, path, unfilled, TRUNCATE_EXISTING))
+              .withMessageContaining("no fill");
         });
     assertThat(path).hasContent("not netCDF at all");
   }
@@ -143,7 +163,11 @@ class NcFileTest {
   void netcdf4IsNamedWithItsRemedy() throws IOException {
     try (var files = Files.list(Outside.corpus("netcdf4"))) {
       Path modern = files.filter(file -> file.toString().endsWith(".nc")).findFirst().orElseThrow();
-      Weft.run(2, comm -> assertThatThrownBy(() -> NcFile.open(comm, modern)).hasMessageContainingAll("netCDF-4", "nccopy"));
+      Weft.run(
+          2,
+          comm ->
+              assertThatThrownBy(() -> NcFile.open(comm, modern))
+                  .hasMessageContainingAll("netCDF-4", "nccopy"));
     }
   }
 
@@ -159,7 +183,9 @@ class NcFileTest {
     }
     try (var file = NcFile.open(path, WRITE)) {
       Variable v = file.variable("v");
-      assertThatThrownBy(v::readInts).isInstanceOf(NcFormatException.class).hasMessageContainingAll("ends before", "'v'", "byte " + end);
+      assertThatThrownBy(v::readInts)
+          .isInstanceOf(NcFormatException.class)
+          .hasMessageContainingAll("ends before", "'v'", "byte " + end);
       assertThat(v.readInts(Selection.at(0))).containsExactly(1);
     }
     assertThat(path).hasSize(end);
@@ -179,7 +205,9 @@ class NcFileTest {
           try (var file = NcFile.create(comm, path, schema, hints.withWindow(50_000))) {
             for (int step = 0; step < 3; step++) {
               for (Variable variable : file.variables()) {
-                variable.writeAll(Selection.at(step, 10_000L * comm.rank()).count(1, 10_000), Buf.of(new int[10_000]));
+                variable.writeAll(
+                    Selection.at(step, 10_000L * comm.rank()).count(1, 10_000),
+                    Buf.of(new int[10_000]));
               }
             }
             file.syncAll();
@@ -221,7 +249,9 @@ class NcFileTest {
           try (var file = NcFile.create(comm, path, NcFiles.records(2).build())) {
             Variable v = file.variable("v");
             Buf one = Buf.of(new int[] {comm.rank()});
-            assertThatIllegalStateException().isThrownBy(() -> v.write(Selection.at(0, 0), one)).withMessageContaining("growRecordsAll");
+            assertThatIllegalStateException()
+                .isThrownBy(() -> v.write(Selection.at(0, 0), one))
+                .withMessageContaining("growRecordsAll");
             file.growRecordsAll(2);
             v.write(Selection.at(comm.rank(), 0), one);
           }
@@ -231,7 +261,8 @@ class NcFileTest {
 
   @Test
   void followerSeesOnlyWholeRecordsAndDoesNotLag() throws IOException {
-    try (var writer = NcFile.create(path, NcFiles.records(2).variable("w", NcType.INT, "t").build());
+    try (var writer =
+            NcFile.create(path, NcFiles.records(2).variable("w", NcType.INT, "t").build());
         var follower = NcFile.open(path)) {
       writer.variable("v").write(Selection.run(0, 2), Buf.of(new int[] {1, 2}));
       follower.refresh();
@@ -243,7 +274,9 @@ class NcFileTest {
       follower.refresh();
       assertThat(follower.variable("w").readInts()).containsExactly(3, FILL, FILL);
       writer.redefineAll(writer.schema().toBuilder().variable("more", NcType.INT, "t").build());
-      assertThatThrownBy(follower::refresh).isInstanceOf(IOException.class).hasMessageContaining("open it again");
+      assertThatThrownBy(follower::refresh)
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining("open it again");
     }
   }
 
@@ -252,7 +285,9 @@ class NcFileTest {
     try (var file = NcFile.create(path, NcFiles.records(1000).build())) {
       file.variable("v").write(Selection.all(), Buf.of(IntStream.range(0, 100_000).toArray()));
       List<Integer> rows =
-          IntStream.range(0, 2000).parallel().mapToObj(i -> {
+          IntStream.range(0, 2000)
+              .parallel()
+              .mapToObj(i -> {
                 int[] row = new int[1000];
                 try {
                   file.variable("v").readAll(Selection.all().inRecord(i % 100), Buf.of(row));
@@ -260,7 +295,8 @@ class NcFileTest {
                   throw new UncheckedIOException(e);
                 }
                 return IntStream.of(row).sum() - 1_000_000 * (i % 100);
-              }).toList();
+              })
+              .toList();
       assertThat(rows).containsOnly(499_500);
     }
   }
@@ -268,29 +304,40 @@ class NcFileTest {
   @Test
   void unpacksByTheCfConventions() throws IOException {
     Schema schema =
-        Schema.builder().dimension("x", 5)
+        Schema.builder()
+            .dimension("x", 5)
             .variable("packed", NcType.SHORT, "x")
-            .attribute("packed", "scale_factor", 0.5f).attribute("packed", "add_offset", 100f)
-            .attribute("packed", "missing_value", (short) -1).attribute("packed", "valid_max", (short) 50)
+            .attribute("packed", "scale_factor", 0.5f)
+            .attribute("packed", "add_offset", 100f)
+            .attribute("packed", "missing_value", (short) -1)
+            .attribute("packed", "valid_max", (short) 50)
             .attribute("packed", "valid_min", 90f)
-            .variable("bytes", NcType.BYTE, "x").attribute("bytes", "_Unsigned", "true").attribute("bytes", "_FillValue", -1)
-            .variable("floats", NcType.FLOAT, "x").attribute("floats", "missing_value", -99.9)
+            .variable("bytes", NcType.BYTE, "x")
+            .attribute("bytes", "_Unsigned", "true")
+            .attribute("bytes", "_FillValue", -1)
+            .variable("floats", NcType.FLOAT, "x")
+            .attribute("floats", "missing_value", -99.9)
             .build();
     try (var file = NcFile.create(path, schema)) {
       file.variable("packed").write(Selection.run(0, 4), Buf.of(new int[] {2, -1, 51, -4}));
       file.variable("bytes").write(Selection.run(0, 2), Buf.of(new byte[] {-56, 1}));
       file.variable("floats").write(Selection.run(0, 2), Buf.of(new float[] {-99.9f, 1}));
       double nan = Double.NaN;
-      assertThat(file.variable("packed").readUnpacked()).isEqualTo(new double[] {101, nan, nan, 98, nan});
-      assertThat(file.variable("bytes").readUnpacked()).isEqualTo(new double[] {200, 1, nan, nan, nan});
-      assertThat(file.variable("floats").readUnpacked()).isEqualTo(new double[] {nan, 1, nan, nan, nan});
+      assertThat(file.variable("packed").readUnpacked())
+          .isEqualTo(new double[] {101, nan, nan, 98, nan});
+      assertThat(file.variable("bytes").readUnpacked())
+          .isEqualTo(new double[] {200, 1, nan, nan, nan});
+      assertThat(file.variable("floats").readUnpacked())
+          .isEqualTo(new double[] {nan, 1, nan, nan, nan});
     }
   }
 
   @Test
   void missingVariableListsTheOthers() throws IOException {
     try (var file = NcFile.create(path, NcFiles.line(1).build())) {
-      assertThatIllegalArgumentException().isThrownBy(() -> file.variable("V")).withMessageEndingWith("no variable 'V'; it has v");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> file.variable("V"))
+          .withMessageEndingWith("no variable 'V'; it has v");
     }
   }
 }

@@ -19,7 +19,10 @@ public final class NcFiles {
 
   /// A schema with `int v(t, x)`.
   public static Schema.Builder records(long length) {
-    return Schema.builder().unlimited("t").dimension("x", length).variable("v", NcType.INT, "t", "x");
+    return Schema.builder()
+        .unlimited("t")
+        .dimension("x", length)
+        .variable("v", NcType.INT, "t", "x");
   }
 
   public static int[] ints(Path path, String variable) throws IOException {
@@ -31,7 +34,8 @@ public final class NcFiles {
   /// The data that netCDF-C finds, without white space, once PnetCDF has found the file valid.
   static String dumped(Path path, String... flags) {
     Outside.run(LIMIT, Outside.pnetcdf("ncvalidator"), path).succeeded();
-    String text = Outside.run(LIMIT, Outside.netcdf("ncdump"), List.of(flags), path).succeeded().text();
+    String text =
+        Outside.run(LIMIT, Outside.netcdf("ncdump"), List.of(flags), path).succeeded().text();
     return text.substring(text.indexOf("data:") + 5, text.lastIndexOf('}')).replaceAll("\\s", "");
   }
 }

@@ -50,7 +50,9 @@ class NcHazardsTest {
           try (var file = NcFile.create(comm, path, NcFiles.records(1).build(), hints)) {
             Variable v = file.variable("v");
             long record = comm.rank() == 0 ? 4 : 1;
-            v.writeAll(Selection.at(record, 0).count(count, 1), Buf.of(RawFiles.filled(count, (int) record)));
+            v.writeAll(
+                Selection.at(record, 0).count(count, 1),
+                Buf.of(RawFiles.filled(count, (int) record)));
             assertThat(v.shape()).containsExactly(5, 1);
             v.writeAll(Selection.at(2, 0).count(count, 1), Buf.of(RawFiles.filled(count, 2)));
             assertThat(v.shape()).containsExactly(5, 1);
@@ -62,7 +64,11 @@ class NcHazardsTest {
   @Test
   void h19RedefineMovesRecordsThatGrow() {
     Schema schema =
-        NcFiles.records(4).dimension("two", 2).dimension("three", 3).variable("b", NcType.INT, "t", "two").build();
+        NcFiles.records(4)
+            .dimension("two", 2)
+            .dimension("three", 3)
+            .variable("b", NcType.INT, "t", "two")
+            .build();
     int[] a = IntStream.range(0, 20).toArray();
     int[] b = IntStream.range(50, 60).toArray();
     Weft.run(
@@ -75,33 +81,57 @@ class NcHazardsTest {
             long start = kept.get(0).offset();
             assertThat(file.recordSize()).isEqualTo(24);
             file.redefineAll(schema.toBuilder().variable("c", NcType.INT, "t", "three").build());
-            assertThat(List.of(file.recordSize(), kept.get(0).offset())).containsExactly(36L, start);
-            assertThat(List.of(kept.get(0).readInts(), kept.get(1).readInts())).containsExactly(a, b);
-            file.redefineAll(file.schema().toBuilder().globalAttribute("long", "x".repeat(5000)).build());
+            assertThat(List.of(file.recordSize(), kept.get(0).offset()))
+                .containsExactly(36L, start);
+            assertThat(List.of(kept.get(0).readInts(), kept.get(1).readInts()))
+                .containsExactly(a, b);
+            file.redefineAll(
+                file.schema().toBuilder().globalAttribute("long", "x".repeat(5000)).build());
             assertThat(kept.get(0).offset()).isGreaterThan(start);
-            assertThat(List.of(kept.get(0).readInts(), kept.get(1).readInts())).containsExactly(a, b);
+            assertThat(List.of(kept.get(0).readInts(), kept.get(1).readInts()))
+                .containsExactly(a, b);
           }
         });
-    assertThat(dumped(path, "-v", "b,c")).isEqualTo("b=50,51,52,53,54,55,56,57,58,59;c=" + "_,".repeat(14) + "_;");
+    assertThat(dumped(path, "-v", "b,c"))
+        .isEqualTo("b=50,51,52,53,54,55,56,57,58,59;c=" + "_,".repeat(14) + "_;");
   }
 
   @Test
   void h20InterleavedRequestsKeepTheirOwnDataAndStatus() throws IOException {
-    Schema schema = Schema.builder().dimension("y", 6).dimension("x", 4).variable("v", NcType.INT, "y", "x").build();
+    Schema schema =
+        Schema.builder()
+            .dimension("y", 6)
+            .dimension("x", 4)
+            .variable("v", NcType.INT, "y", "x")
+            .build();
     List<Selection> parts =
-        List.of(Selection.at(0, 0).count(6, 1), Selection.at(1, 1).count(1, 3), Selection.at(4, 1).count(1, 3));
+        List.of(
+            Selection.at(0, 0).count(6, 1),
+            Selection.at(1, 1).count(1, 3),
+            Selection.at(4, 1).count(1, 3));
     long[][] data = {{1, 2, 3, 4, 5, 6}, {7, 1L << 40, 9}, {10, 11, 12}};
     try (var file = NcFile.create(path, schema)) {
       Variable v = file.variable("v");
       Batch batch = file.batch();
-      var writes = IntStream.range(0, 3).mapToObj(i -> batch.write(v, parts.get(i), Buf.of(data[i]))).toList();
-      assertThatThrownBy(() -> batch.flushAll(writes.reversed())).isInstanceOf(NcRangeException.class);
-      assertThat(writes).extracting(BatchRequest::state).containsExactly(State.DONE, State.OUT_OF_RANGE, State.DONE);
+      var writes =
+          IntStream.range(0, 3)
+              .mapToObj(i -> batch.write(v, parts.get(i), Buf.of(data[i])))
+              .toList();
+      assertThatThrownBy(() -> batch.flushAll(writes.reversed()))
+          .isInstanceOf(NcRangeException.class);
+      assertThat(writes)
+          .extracting(BatchRequest::state)
+          .containsExactly(State.DONE, State.OUT_OF_RANGE, State.DONE);
       short[][] got = {new short[6], new short[3], new short[3]};
-      var reads = IntStream.range(0, 3).mapToObj(i -> batch.read(v, parts.get(i), Buf.of(got[i]))).toList();
-      assertThatThrownBy(() -> batch.flushAll(reads.reversed())).isInstanceOf(NcRangeException.class);
-      assertThat(reads).extracting(BatchRequest::state).containsExactly(State.DONE, State.OUT_OF_RANGE, State.DONE);
-      assertThat(got).isDeepEqualTo(new short[][] {{1, 2, 3, 4, 5, 6}, {7, -32767, 9}, {10, 11, 12}});
+      var reads =
+          IntStream.range(0, 3).mapToObj(i -> batch.read(v, parts.get(i), Buf.of(got[i]))).toList();
+      assertThatThrownBy(() -> batch.flushAll(reads.reversed()))
+          .isInstanceOf(NcRangeException.class);
+      assertThat(reads)
+          .extracting(BatchRequest::state)
+          .containsExactly(State.DONE, State.OUT_OF_RANGE, State.DONE);
+      assertThat(got)
+          .isDeepEqualTo(new short[][] {{1, 2, 3, 4, 5, 6}, {7, -32767, 9}, {10, 11, 12}});
     }
     assertThat(dumped(path)).isEqualTo("v=1,_,_,_,2,7,_,9,3,_,_,_,4,_,_,_,5,10,11,12,6,_,_,_;");
   }
@@ -122,13 +152,15 @@ class NcHazardsTest {
             batch.flushAll();
           }
         });
-    assertThat(List.of(values, ints(path, "v"), ints(path, "w"))).containsOnly(IntStream.rangeClosed(1, 4096).toArray());
+    assertThat(List.of(values, ints(path, "v"), ints(path, "w")))
+        .containsOnly(IntStream.rangeClosed(1, 4096).toArray());
   }
 
   @ParameterizedTest
   @MethodSource(PATHS)
   void h22ValuesOutOfRangeBecomeFillValues(Hints hints) {
-    Schema schema = NcFiles.line(3).variable("s", NcType.SHORT, "x").attribute("s", "_FillValue", -99).build();
+    Schema schema =
+        NcFiles.line(3).variable("s", NcType.SHORT, "x").attribute("s", "_FillValue", -99).build();
     Weft.run(
         2,
         comm -> {
@@ -136,13 +168,15 @@ class NcHazardsTest {
           Selection two = mine ? Selection.at(0).count(2) : Selection.none();
           try (var file = NcFile.create(comm, path, schema, hints)) {
             Buf doubles = mine ? Buf.of(new double[] {1, 40000, 3}) : Buf.EMPTY;
-            assertThatThrownBy(() -> file.variable("s").writeAll(mine ? Selection.all() : Selection.none(), doubles))
+            assertThatThrownBy(() ->
+                    file.variable("s").writeAll(mine ? Selection.all() : Selection.none(), doubles))
                 .isInstanceOf(NcRangeException.class)
                 .hasMessageContainingAll("'s'", "rank 1");
             assertThat(file.variable("s").readShorts()).containsExactly(1, -99, 3);
             file.variable("v").writeAll(two, mine ? Buf.of(new int[] {5, 70000}) : Buf.EMPTY);
             short[] got = new short[mine ? 2 : 0];
-            assertThatThrownBy(() -> file.variable("v").readAll(two, Buf.of(got))).isInstanceOf(NcRangeException.class);
+            assertThatThrownBy(() -> file.variable("v").readAll(two, Buf.of(got)))
+                .isInstanceOf(NcRangeException.class);
             assertThat(got).isEqualTo(mine ? new short[] {5, -32767} : new short[0]);
           }
         });
@@ -153,12 +187,24 @@ class NcHazardsTest {
     long last = 5_000_000_000L - 1;
     long width = 5L << 30;
     Schema schema =
-        Schema.builder().unlimited("t").dimension("n", last + 1).dimension("four", 4).dimension("w", width)
-            .variable("a", NcType.BYTE, "n").variable("b", NcType.INT, "four").variable("r", NcType.BYTE, "t", "w").build();
-    assertThatIllegalArgumentException().isThrownBy(() -> NcFile.create(path, schema, NcFormat.CDF2)).withMessageContaining("'a'");
+        Schema.builder()
+            .unlimited("t")
+            .dimension("n", last + 1)
+            .dimension("four", 4)
+            .dimension("w", width)
+            .variable("a", NcType.BYTE, "n")
+            .variable("b", NcType.INT, "four")
+            .variable("r", NcType.BYTE, "t", "w")
+            .build();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> NcFile.create(path, schema, NcFormat.CDF2))
+        .withMessageContaining("'a'");
     assertThat(path).doesNotExist();
     List<Selection> marks =
-        List.of(Selection.indices(0, last), Selection.all(), Selection.indices(0, width - 1, width, 2 * width - 1));
+        List.of(
+            Selection.indices(0, last),
+            Selection.all(),
+            Selection.indices(0, width - 1, width, 2 * width - 1));
     int[][] values = {{1, 2}, {3, 4, 5, 6}, {7, 8, 9, 10}};
     try (var file = NcFile.create(path, schema, NcOption.NO_FILL)) {
       for (int i = 0; i < 3; i++) {
@@ -176,11 +222,15 @@ class NcHazardsTest {
 
   @Test
   void h24LoneRecordVariableIsNotPadded() throws IOException {
-    var schema = Schema.builder().unlimited("t").dimension("x", 3).variable("v", NcType.SHORT, "t", "x");
+    var schema =
+        Schema.builder().unlimited("t").dimension("x", 3).variable("v", NcType.SHORT, "t", "x");
     for (long recordSize : new long[] {6, 12}) {
       Path each = folder.resolve(recordSize + ".nc");
-      try (var file = NcFile.create(each, (recordSize == 6 ? schema : schema.variable("w", NcType.BYTE, "t")).build())) {
-        file.variable("v").writeAll(Selection.at(0, 0).count(4, 3), Buf.of(IntStream.range(0, 12).toArray()));
+      try (var file =
+          NcFile.create(
+              each, (recordSize == 6 ? schema : schema.variable("w", NcType.BYTE, "t")).build())) {
+        file.variable("v")
+            .writeAll(Selection.at(0, 0).count(4, 3), Buf.of(IntStream.range(0, 12).toArray()));
         assertThat(file.recordSize()).isEqualTo(recordSize);
       }
       assertThat(dumped(each, "-v", "v")).isEqualTo("v=0,1,2,3,4,5,6,7,8,9,10,11;");
@@ -197,7 +247,10 @@ class NcHazardsTest {
         int[] same = RawFiles.filled(8, -1);
         double[] converted = {-1, -1, -1, -1, -1, -1, -1, -1};
         Batch batch = file.batch();
-        for (Buf into : List.of(Buf.of(same, 0, 1, Datatype.vector(4, 1, 2, Datatype.INT)), Buf.of(converted, 0, 1, Datatype.vector(4, 1, 2, Datatype.DOUBLE)))) {
+        for (Buf into :
+            List.of(
+                Buf.of(same, 0, 1, Datatype.vector(4, 1, 2, Datatype.INT)),
+                Buf.of(converted, 0, 1, Datatype.vector(4, 1, 2, Datatype.DOUBLE)))) {
           if (batched) {
             batch.read(v, pieces, into);
           } else {
@@ -229,6 +282,7 @@ class NcHazardsTest {
           }
           NcFile.open(comm, path, WRITE).close();
         });
-    assertThat(List.of(ints(path, "v"), ints(path, "fixed"))).containsOnly(new int[] {1, 2, 3, 4, 5, 6, FILL, FILL});
+    assertThat(List.of(ints(path, "v"), ints(path, "fixed")))
+        .containsOnly(new int[] {1, 2, 3, 4, 5, 6, FILL, FILL});
   }
 }

@@ -26,6 +26,8 @@ import java.util.stream.LongStream;
 /// A random netCDF program. Every rank draws the same numbers, plays all ranks' parts on a model
 /// that moves one element at a time, and checks its own reads and the file's bytes against that.
 public final class NcProgram {
+  private static final List<NcType> TYPES = List.of(NcType.values());
+
   private final Comm comm;
   private final Path path;
   private final Random random;
@@ -49,14 +51,29 @@ public final class NcProgram {
     Hints drawn = RandomHints.of(random).withHeaderRoom(random.nextInt(3) * 200L);
     hints =
         adjust.apply(longest > 7 ? drawn.withWindow(20_000).withIndependentWindow(30_000) : drawn);
-    format = NcFormat.values()[random.nextInt(3)];
+    format = List.of(NcFormat.values()).get(random.nextInt(3));
   }
 
   public static void run(Comm comm, Path path, long seed) throws IOException {
     run(comm, path, seed, hints -> hints);
   }
 
-  public static void run(Comm comm, Path path, long seed, UnaryOperator<Hints> adjust)
+  /// Runs a program without the burst buffer and with it, and compares the two files.
+  public static void runWithAndWithoutLog(Comm comm, Path folder, long seed) throws IOException {
+    Path logs = folder.resolve("logs");
+    String merged = Long.toString(seed % 3 * 200);
+    run(comm, folder.resolve("direct.nc"), seed);
+    run(
+        comm,
+        folder.resolve("logged.nc"),
+        seed,
+        hints -> hints.withBurstBuffer(logs).with("nc_burst_buf_flush_buffer_size", merged));
+    assertThat(folder.resolve("logged.nc")).hasSameBinaryContentAs(folder.resolve("direct.nc"));
+    assertThat(logs).isEmptyDirectory();
+    comm.barrier();
+  }
+
+  private static void run(Comm comm, Path path, long seed, UnaryOperator<Hints> adjust)
       throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       var program = new NcProgram(comm, path, seed, adjust, arena);
@@ -106,7 +123,7 @@ public final class NcProgram {
 
   private void addVariable(Schema.Builder schema) {
     String name = "v" + names++;
-    NcType type = NcType.values()[random.nextInt(format == NcFormat.CDF5 ? 11 : 6)];
+    NcType type = TYPES.get(random.nextInt(format == NcFormat.CDF5 ? 11 : 6));
     String[] dimensions =
         List.of("t", "z", "y", "x").stream()
             .filter(_ -> random.nextInt(3) > 0)
@@ -200,7 +217,10 @@ public final class NcProgram {
     ModelVariable variable = any();
     Variable handle = file.variable(variable.name);
     switch (random.nextInt(5)) {
-      case 0 -> schema.renameVariable(variable.name, variable.name = "renamed" + names++);
+      case 0 -> {
+        schema.renameVariable(variable.name, "renamed" + names);
+        variable.name = "renamed" + names++;
+      }
       case 1 -> schema.globalAttribute("note", "x".repeat(random.nextInt(6000)));
       case 2 -> {
         addVariable(schema);
@@ -218,7 +238,7 @@ public final class NcProgram {
 
   /// What another program sees of the records at any moment must be right, though it may lag.
   private void follow() throws IOException {
-    if (comm.rank() == 0 && hints.get("nc_burst_buf").isEmpty()) {
+    if (comm.rank() == 0) {
       try (NcFile follower = NcFile.open(path)) {
         for (ModelVariable variable : variables) {
           if (variable.record) {
@@ -247,7 +267,7 @@ public final class NcProgram {
   private Request play(ModelVariable variable, boolean writing, Pick pick, int rank) {
     long[] indices = pick.indices();
     boolean converts = variable.type != NcType.CHAR && random.nextBoolean();
-    NcType other = NcType.values()[2 + random.nextInt(9)];
+    NcType other = TYPES.get(2 + random.nextInt(9));
     boolean allWritten = writing || Arrays.stream(indices).allMatch(variable.values::containsKey);
     NcType memoryType = converts && allWritten ? other : variable.type;
     int spread = 1 + random.nextInt(2);

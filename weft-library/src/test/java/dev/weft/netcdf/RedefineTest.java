@@ -29,7 +29,8 @@ class RedefineTest {
   @BeforeEach
   void create() throws IOException {
     path = folder.resolve("data.nc");
-    try (var file = NcFile.create(path, NcFiles.records(40_000).build(), Hints.none().withFixedRoom(100))) {
+    try (var file =
+        NcFile.create(path, NcFiles.records(40_000).build(), Hints.none().withFixedRoom(100))) {
       file.variable("v").writeAll(Selection.all(), Buf.of(VALUES));
     }
   }
@@ -40,7 +41,11 @@ class RedefineTest {
     try (var file = NcFile.open(path, WRITE)) {
       Variable v = file.variable("v");
       file.redefineAll(
-          file.schema().toBuilder().renameVariable("v", "speed").attribute("speed", "units", "m/s").variable("scalar", NcType.INT).build());
+          file.schema().toBuilder()
+              .renameVariable("v", "speed")
+              .attribute("speed", "units", "m/s")
+              .variable("scalar", NcType.INT)
+              .build());
       assertThat(v.name()).isEqualTo("speed");
       assertThat(file.statistics().bytesWritten()).isLessThan(500);
     }
@@ -75,18 +80,19 @@ class RedefineTest {
   void tooLittleSpaceLeavesTheFileAsItWasAndUsable() throws IOException {
     byte[] before = Files.readAllBytes(path);
     var full =
-        Spy.on(
-            (call, offset, _) -> {
-              if (call.equals("write") && offset > 10_000_000) {
-                throw new IOException("No space left on device");
-              }
-            });
+        Spy.on((call, offset, _) -> {
+          if (call.equals("write") && offset > 10_000_000) {
+            throw new IOException("No space left on device");
+          }
+        });
     Weft.run(
         3,
         comm -> {
           try (var file = NcFile.open(comm, path, WRITE, full)) {
             Schema wider = file.schema().toBuilder().variable("w", NcType.INT, "t").build();
-            assertThatThrownBy(() -> file.redefineAll(wider)).isInstanceOf(IOException.class).hasMessageContaining("No space");
+            assertThatThrownBy(() -> file.redefineAll(wider))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("No space");
             assertThat(file.variable("v").readInts(Selection.run(7, 1))).containsExactly(7);
           }
         });
@@ -100,8 +106,13 @@ class RedefineTest {
         3,
         comm -> {
           try (var file = NcFile.open(comm, path, WRITE)) {
-            Schema mine = file.schema().toBuilder().attribute("v", "units", comm.rank() == 2 ? "km" : "m").build();
-            assertThatIllegalArgumentException().isThrownBy(() -> file.redefineAll(mine)).withMessageContainingAll("units", "km", "rank 2");
+            Schema mine =
+                file.schema().toBuilder()
+                    .attribute("v", "units", comm.rank() == 2 ? "km" : "m")
+                    .build();
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.redefineAll(mine))
+                .withMessageContainingAll("units", "km", "rank 2");
             assertThat(file.variable("v").attributes()).isEmpty();
           }
         });

@@ -3,7 +3,8 @@ package dev.weft.datatype.layout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 
-/// The wire form of a [Layout]: its tree, node by node, in the buffer's byte order.
+/// The wire form of a [Layout]: its tree, node by node, in the buffer's byte order. Burst-buffer
+/// logs store it, so it must not change.
 public final class LayoutCodec {
   private static final byte RUN = 0;
   private static final byte REPEAT = 1;
@@ -12,6 +13,9 @@ public final class LayoutCodec {
 
   /// A tag and an origin.
   private static final int NODE_BYTES = 1 + Long.BYTES;
+
+  /// More than the deepest datatype needs, and less than a thread's stack holds.
+  private static final int DEEPEST = 2048;
 
   private LayoutCodec() {}
 
@@ -62,8 +66,25 @@ public final class LayoutCodec {
     }
   }
 
-  /// Reads what [#write] put, and leaves the buffer just after it.
+  /// Reads what [#write] put, and leaves the buffer just after it. Other bytes give some layout or
+  /// an unchecked exception.
   public static Layout read(ByteBuffer in) {
+    return read(in, DEEPEST);
+  }
+
+  /// Reads the number of items that follow, each of at least `itemBytes`.
+  public static int count(ByteBuffer in, int itemBytes) {
+    int count = in.getInt();
+    if (count < 0 || count > in.remaining() / itemBytes) {
+      throw new IllegalArgumentException(count + " items do not fit " + in.remaining() + " bytes");
+    }
+    return count;
+  }
+
+  private static Layout read(ByteBuffer in, int levels) {
+    if (levels == 0) {
+      throw new IllegalArgumentException("a layout is nested more than " + DEEPEST + " deep");
+    }
     byte tag = in.get();
     long origin = in.getLong();
     return switch (tag) {
@@ -71,22 +92,25 @@ public final class LayoutCodec {
       case REPEAT -> {
         long count = in.getLong();
         long stride = in.getLong();
-        yield new Repeat(origin, read(in), count, stride);
+        yield read(in, levels - 1).repeat(count, stride).shift(origin);
       }
       case TABLE -> {
-        int runs = in.getInt();
+        int runs = count(in, 2 * Long.BYTES);
         var offsets = new long[runs];
-        var positions = new long[runs + 1];
-        in.asLongBuffer().get(offsets).get(positions, 1, runs);
+        var lengths = new long[runs];
+        in.asLongBuffer().get(offsets).get(lengths);
         in.position(in.position() + 2 * Long.BYTES * runs);
-        yield new Table(origin, offsets, positions);
+        for (int run = runs - 1; run > 0; run--) {
+          lengths[run] -= lengths[run - 1];
+        }
+        yield Layout.runs(offsets, lengths, runs).shift(origin);
       }
       case CONCAT -> {
         var parts = new ArrayList<Layout>();
-        for (int left = in.getInt(); left > 0; left--) {
-          parts.add(read(in));
+        for (int left = count(in, NODE_BYTES); left > 0; left--) {
+          parts.add(read(in, levels - 1));
         }
-        yield new Concat(parts).shift(origin);
+        yield Layout.concat(parts).shift(origin);
       }
       default -> throw new IllegalArgumentException("unknown layout tag " + tag);
     };

@@ -32,6 +32,11 @@ public class Footprint {
     return new Footprint(layout, base, from, to, grain);
   }
 
+  /// The same bytes of the file, with no hold on anything that a subclass adds.
+  public final Footprint withoutMemory() {
+    return new Footprint(layout, base, from, to, grain);
+  }
+
   public final Layout layout() {
     return layout;
   }

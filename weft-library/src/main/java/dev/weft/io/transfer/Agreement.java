@@ -106,6 +106,11 @@ public final class Agreement {
     return agree(operation, vote, Ballot.ALL, leader);
   }
 
+  /// Returns whether `mine` is true on any rank.
+  public boolean any(String operation, Io.Source<Boolean> mine) throws IOException {
+    return agree(operation, () -> new long[] {mine.get() ? 1 : 0}, Ballot.MAX, all -> all)[0] != 0;
+  }
+
   /// Runs `leader` on rank 0 if all ranks bring the same number.
   public void same(String operation, Io.Source<Long> mine, Io.Sink<Long> leader)
       throws IOException {

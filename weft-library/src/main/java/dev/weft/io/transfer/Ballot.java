@@ -2,7 +2,6 @@ package dev.weft.io.transfer;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /// A kind of value that ranks can agree on: how two of them combine, and how one travels.
@@ -51,12 +50,14 @@ public interface Ballot<T> {
         }
       };
 
-  /// Keeps the greatest of each of a fixed number of values.
+  /// Keeps the greatest at each index. Lower ranks may have more values than higher ones.
   Ballot<long[]> MAX =
       new Ballot<>() {
         @Override
         public long[] merge(long[] lower, long[] higher) {
-          Arrays.setAll(lower, i -> Math.max(lower[i], higher[i]));
+          for (int i = 0; i < higher.length; i++) {
+            lower[i] = Math.max(lower[i], higher[i]);
+          }
           return lower;
         }
 

@@ -1,17 +1,24 @@
 package dev.weft.io.transfer;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.weft.io.storage.FileStorage;
+import dev.weft.io.storage.PrivateFile;
 import dev.weft.io.storage.Storage;
 import dev.weft.io.transfer.Meter.Count;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /// One rank's storage as the data path uses it: transfers run to their end, are counted, and fail
 /// with the file's name and the offset.
-public final class Disk {
+public final class Disk implements Closeable {
   private final Storage storage;
   private final Meter meter;
   private volatile Path path;
@@ -21,6 +28,17 @@ public final class Disk {
     this.path = path;
     this.storage = storage;
     this.meter = meter;
+  }
+
+  /// A new file for this rank alone, which other users cannot read.
+  public static Disk createPrivate(Path path) throws IOException {
+    var storage = FileStorage.open(PrivateFile.create(path), Set.of(READ, WRITE));
+    return new Disk(path, storage, new Meter());
+  }
+
+  /// A file for this rank alone.
+  public static Disk openToRead(Path path) throws IOException {
+    return new Disk(path, FileStorage.open(path, Set.of(READ)), new Meter());
   }
 
   public Path path() {
@@ -153,6 +171,11 @@ public final class Disk {
   /// As [Storage#reserve].
   public boolean reserve(long low, long high) {
     return storage.reserve(low, high - low);
+  }
+
+  @Override
+  public void close() throws IOException {
+    storage.close();
   }
 
   Storage storage() {

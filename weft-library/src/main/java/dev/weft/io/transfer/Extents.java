@@ -8,6 +8,24 @@ import java.util.List;
 public final class Extents {
   public static final Extents NONE = new Extents(new long[0], 0);
 
+  public static final Ballot<Extents> BALLOT =
+      new Ballot<>() {
+        @Override
+        public Extents merge(Extents lower, Extents higher) {
+          return lower.union(higher);
+        }
+
+        @Override
+        public void write(Extents extents, Wire out) {
+          extents.write(out);
+        }
+
+        @Override
+        public Extents read(ByteBuffer in) {
+          return Extents.read(in);
+        }
+      };
+
   /// Key, low and high of each entry.
   private final long[] entries;
 
@@ -58,6 +76,19 @@ public final class Extents {
 
   public long high(int entry) {
     return entries[3 * entry + 2];
+  }
+
+  /// Whether the two have a key whose ranges meet.
+  public boolean overlaps(Extents other) {
+    for (int mine = 0, theirs = 0; mine < count && theirs < other.count; ) {
+      int order = Integer.compare(key(mine), other.key(theirs));
+      if (order == 0 && low(mine) < other.high(theirs) && other.low(theirs) < high(mine)) {
+        return true;
+      }
+      mine += order <= 0 ? 1 : 0;
+      theirs += order >= 0 ? 1 : 0;
+    }
+    return false;
   }
 
   public Extents union(Extents other) {

@@ -17,6 +17,9 @@ public final class Meter {
     CONTROL_BYTES,
     DATA_BYTES,
     BUFFER_BYTES,
+    BYTES_LOGGED,
+    DRAIN_BYTES,
+    DRAIN_TIME,
     PLAN_TIME,
     EXCHANGE_TIME,
     COPY_TIME,
@@ -44,21 +47,24 @@ public final class Meter {
         Duration.ofNanos(get(Count.EXCHANGE_TIME)),
         Duration.ofNanos(get(Count.COPY_TIME)),
         Duration.ofNanos(get(Count.IO_TIME)),
-        Duration.ofNanos(get(Count.WAIT_TIME)));
+        Duration.ofNanos(get(Count.WAIT_TIME)),
+        get(Count.BYTES_LOGGED),
+        get(Count.DRAIN_BYTES),
+        Duration.ofNanos(get(Count.DRAIN_TIME)));
   }
 
-  void add(Count count, long amount) {
+  public void add(Count count, long amount) {
     counts.addAndGet(count.ordinal(), amount);
   }
 
-  void atLeast(Count count, long amount) {
+  public void atLeast(Count count, long amount) {
     if (amount > get(count)) {
       counts.accumulateAndGet(count.ordinal(), amount, Math::max);
     }
   }
 
   /// Adds the time since `start` to a phase, and returns the time now.
-  long lap(Count phase, long start) {
+  public long lap(Count phase, long start) {
     long now = System.nanoTime();
     add(phase, now - start);
     return now;

@@ -64,12 +64,17 @@ public final class Opening implements AutoCloseable {
     return tuning;
   }
 
-  /// Opens the file on rank 0, runs `first` there, and then opens it on the others.
-  public SharedFile open(Io.Sink<Disk> first) throws IOException {
+  public SharedFile open() throws IOException {
+    return open(() -> {}, _ -> {});
+  }
+
+  /// Opens the file on rank 0, between `before` and `first`, and then on the others.
+  public SharedFile open(Io.Action before, Io.Sink<Disk> first) throws IOException {
     agreement.together(
         "open",
         () -> {},
         () -> {
+          before.run();
           storage = mode().open(path, true);
           first.accept(new Disk(path, storage, agreement.meter()));
         });
@@ -98,7 +103,8 @@ public final class Opening implements AutoCloseable {
     }
   }
 
-  private AccessMode mode() {
+  /// Known once [#settle] has returned.
+  public AccessMode mode() {
     return Objects.requireNonNull(mode);
   }
 

@@ -137,7 +137,7 @@ public final class SharedFile {
 
   /// Lets go of the file, but not of the ranks.
   public void abandon() throws IOException {
-    disk.storage().close();
+    disk.close();
   }
 
   public void requireOpen() {
@@ -161,7 +161,7 @@ public final class SharedFile {
   /// Local; waits for no other rank.
   public void close() throws IOException {
     crew().close();
-    disk.storage().close();
+    disk.close();
     if (mode.has(StandardOpenOption.DELETE_ON_CLOSE) && crew().rank() == 0) {
       Files.deleteIfExists(disk.path());
     }
@@ -239,12 +239,7 @@ public final class SharedFile {
       return true;
     }
     Locks system = disk.storage().locks();
-    List<byte[]> lacking =
-        agreement.gather(
-            "finding locks",
-            () -> new byte[system == null ? 1 : 0],
-            all -> all.stream().filter(vote -> vote.length > 0).limit(1).toList());
-    if (system != null && lacking.isEmpty()) {
+    if (!agreement.any("finding locks", () -> system == null) && system != null) {
       locks = system;
     } else if (crew().sharesMemory()) {
       locks = crew().convene("finding locks", true, _ -> Locks.amongThreads());

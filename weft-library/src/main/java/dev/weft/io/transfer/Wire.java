@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /// A message as it is being written, and the forms that several kinds of message share.
+/// Burst-buffer logs store lists of longs and footprints, so those two forms must not change.
 public final class Wire {
   private static final int FOOTPRINT_BYTES = Integer.BYTES + 3 * Long.BYTES + 1;
 
@@ -42,7 +43,7 @@ public final class Wire {
   }
 
   public static byte[] getBytes(ByteBuffer in) {
-    byte[] bytes = new byte[in.getInt()];
+    byte[] bytes = new byte[LayoutCodec.count(in, 1)];
     in.get(bytes);
     return bytes;
   }
@@ -56,7 +57,7 @@ public final class Wire {
   }
 
   public static long[] getLongs(ByteBuffer in) {
-    long[] values = new long[in.getInt()];
+    long[] values = new long[LayoutCodec.count(in, Long.BYTES)];
     for (int i = 0; i < values.length; i++) {
       values[i] = in.getLong();
     }
@@ -80,7 +81,7 @@ public final class Wire {
   }
 
   public static List<Footprint> getFootprints(ByteBuffer in) {
-    int count = in.getInt();
+    int count = LayoutCodec.count(in, FOOTPRINT_BYTES);
     List<Footprint> footprints = new ArrayList<>(count);
     List<Layout> layouts = new ArrayList<>(1);
     for (int i = 0; i < count; i++) {
@@ -92,7 +93,12 @@ public final class Wire {
       if (number == layouts.size()) {
         layouts.add(LayoutCodec.read(in));
       }
-      footprints.add(new Footprint(layouts.get(number), base, from, to, grain));
+      Layout layout = layouts.get(number);
+      if (!layout.ascending() || from < 0 || from >= to || to > layout.size() || grain < 1) {
+        throw new IllegalArgumentException(
+            "not a footprint: %d to %d of %s".formatted(from, to, layout));
+      }
+      footprints.add(new Footprint(layout, base, from, to, grain));
     }
     return footprints;
   }

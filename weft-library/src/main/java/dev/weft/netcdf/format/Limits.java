@@ -37,8 +37,13 @@ public final class Limits {
     for (NcDimension dimension : schema.dimensions()) {
       if (dimension.length() > longest) {
         throw new IllegalArgumentException(
-            "dimension '%s' has length %d, but %s allows at most %d; use CDF-5"
-                .formatted(dimension.name(), dimension.length(), format, longest));
+            "%sdimension '%s' has length %d, but %s allows at most %d; use CDF-5"
+                .formatted(
+                    firstUser(schema, dimension),
+                    dimension.name(),
+                    dimension.length(),
+                    format,
+                    longest));
       }
     }
     for (NcAttribute attribute : schema.attributes()) {
@@ -77,5 +82,13 @@ public final class Limits {
             sizes.isRecord(variable) ? " a record" : "",
             format,
             variableBytes(format));
+  }
+
+  private static String firstUser(Schema schema, NcDimension dimension) {
+    return schema.variables().stream()
+        .filter(variable -> variable.dimensions().contains(dimension))
+        .map(variable -> "variable '" + variable.name() + "': ")
+        .findFirst()
+        .orElse("");
   }
 }

@@ -51,6 +51,10 @@ final class Placement {
       }
     }
     long dataStart = old.schema().variables().isEmpty() ? 0 : old.dataStart();
+    long justBeforeRecords = dataStart - sizes.fixedSize();
+    if (dataStart == old.recordStart() && justBeforeRecords >= headerSize) {
+      dataStart = justBeforeRecords; // the first fixed variables fit in the room after the header
+    }
     Header header = place(dataStart, old.recordSize() == 0 ? 0 : old.recordStart());
     return header.withRecordCount(schema.unlimitedDimension().isEmpty() ? 0 : old.recordCount());
   }

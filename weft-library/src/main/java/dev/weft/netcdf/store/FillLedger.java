@@ -7,8 +7,13 @@ import dev.weft.io.transfer.Piece;
 import dev.weft.netcdf.format.Header;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
 
 /// Which parts of each variable hold data or fill values, and so which are still to be filled.
 ///
@@ -21,7 +26,7 @@ final class FillLedger implements Backdrop {
   private final List<Slot> slots;
   private final List<Slot> recordSlots;
   private final Ranges[] touched;
-  private final boolean allFilled;
+  private final BitSet unfilled = new BitSet();
   private long records;
 
   /// The leading records that have no gaps, and the record slots known to have more than that.
@@ -42,7 +47,7 @@ final class FillLedger implements Backdrop {
     this.slots = slots;
     this.disk = disk;
     recordSlots = slots.stream().filter(slot -> slot.variable().isRecord()).toList();
-    allFilled = slots.stream().allMatch(slot -> slot.variable().filled());
+    slots.forEach(slot -> unfilled.set(slot.index(), !slot.variable().filled()));
     touched = new Ranges[slots.size()];
     records = header.recordCount();
     published = records;
@@ -99,7 +104,7 @@ final class FillLedger implements Backdrop {
   @Override
   public synchronized void publish() throws IOException {
     long count = completeRecords();
-    if (count > published && !allFilled) {
+    if (count > published && !unfilled.isEmpty()) {
       disk.extend(header.fileLength(count));
     }
     if (count > published) {
@@ -110,7 +115,55 @@ final class FillLedger implements Backdrop {
 
   /// The backdrop of a write with no data, which leaves no gap in a file of `wanted` records.
   synchronized Backdrop settling(long wanted) {
-    return new Settling(Math.max(records, wanted));
+    return new Settling(Math.max(Math.max(records, published), wanted));
+  }
+
+  /// The backdrop of a write that stands for a call with these extents, whatever its own are.
+  Backdrop spanning(Extents extents) {
+    return new Backdrop() {
+      @Override
+      public List<Piece> behind(Extents own, boolean writing) {
+        return FillLedger.this.behind(extents, writing);
+      }
+
+      @Override
+      public void written(Extents own) {
+        FillLedger.this.written(extents);
+      }
+
+      @Override
+      public void publish() throws IOException {
+        FillLedger.this.publish();
+      }
+    };
+  }
+
+  /// The record count and whether it is active; then for each variable whether it is filled, how
+  /// many ranges it has without gaps, and where each starts and ends.
+  synchronized long[] snapshot() {
+    LongStream.Builder numbers = LongStream.builder().add(records).add(active ? 1 : 0);
+    for (Slot slot : slots) {
+      long[] bounds = touched[slot.index()].bounds();
+      numbers.add(unfilled.get(slot.index()) ? 0 : 1).add(bounds.length / 2);
+      Arrays.stream(bounds).forEach(numbers);
+    }
+    return numbers.build().toArray();
+  }
+
+  synchronized void restore(long[] snapshot) {
+    LongBuffer numbers = LongBuffer.wrap(snapshot);
+    records = header.withRecordCount(numbers.get()).recordCount();
+    active = numbers.get() != 0;
+    for (Slot slot : slots) {
+      unfilled.set(slot.index(), numbers.get() == 0);
+      touched[slot.index()] = new Ranges();
+      for (long left = numbers.get(); left > 0; left--) {
+        long from = numbers.get();
+        long to = numbers.get();
+        Objects.checkFromToIndex(from, to, slot.size(records));
+        touch(slot, from, to);
+      }
+    }
   }
 
   /// Whether these extents have no gaps, so that a rank may write there without telling the others.
@@ -157,7 +210,8 @@ final class FillLedger implements Backdrop {
     }
   }
 
-  private long endRecord(Extents extents) {
+  /// One past the last record that these extents touch.
+  long endRecord(Extents extents) {
     long high = 0;
     for (int i = 0; i < extents.count(); i++) {
       if (slots.get(extents.key(i)).variable().isRecord()) {
@@ -192,7 +246,7 @@ final class FillLedger implements Backdrop {
   }
 
   private void addFills(Slot slot, long from, long to, List<Piece> fills) {
-    if (slot.variable().filled()) {
+    if (!unfilled.get(slot.index())) {
       addGaps(slot, from, to, fills);
     }
   }

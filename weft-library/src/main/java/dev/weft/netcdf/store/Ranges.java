@@ -3,6 +3,7 @@ package dev.weft.netcdf.store;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// A set of positions, cheapest when it grows from 0 upwards.
@@ -51,6 +52,15 @@ final class Ranges {
       later = later == null ? new TreeMap<>() : later;
       later.put(from, to);
     }
+  }
+
+  /// The start and the end of each range, in order.
+  long[] bounds() {
+    LongStream.Builder bounds = LongStream.builder().add(0).add(prefix);
+    if (later != null) {
+      later.forEach((from, to) -> bounds.add(from).add(to));
+    }
+    return bounds.build().toArray();
   }
 
   /// Gives `sink` the parts of `[from, to)` that are not in the set.

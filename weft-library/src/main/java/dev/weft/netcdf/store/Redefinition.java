@@ -27,7 +27,7 @@ final class Redefinition {
   private final Header next;
   private final Relocation relocation;
 
-  Redefinition(Dataset dataset, Header next) {
+  Redefinition(DirectDataset dataset, Header next) {
     this.next = next;
     file = dataset.file();
     agreement = file.agreement();
@@ -35,7 +35,7 @@ final class Redefinition {
     relocation = new Relocation(dataset, next);
   }
 
-  Dataset run() throws IOException {
+  DirectDataset run() throws IOException {
     boolean inPlace =
         !relocation.movesData()
             && agreement.broadcast(
@@ -43,7 +43,7 @@ final class Redefinition {
                     .length
                 > 0;
     long length = Math.max(next.fileLength(next.recordCount()), next.size());
-    return new Dataset(inPlace ? rewriteHeader(length) : rebuild(length), next, length);
+    return new DirectDataset(inPlace ? rewriteHeader(length) : rebuild(length), next, length);
   }
 
   private SharedFile rewriteHeader(long length) throws IOException {

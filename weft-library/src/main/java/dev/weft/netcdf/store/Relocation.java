@@ -27,7 +27,7 @@ final class Relocation {
   private final List<Move> moves = new ArrayList<>();
   private final boolean movesData;
 
-  Relocation(Dataset old, Header next) {
+  Relocation(DirectDataset old, Header next) {
     this.next = next;
     source = old.file();
     records = next.recordCount();

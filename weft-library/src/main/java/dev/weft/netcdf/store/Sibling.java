@@ -1,5 +1,6 @@
 package dev.weft.netcdf.store;
 
+import dev.weft.io.storage.PrivateFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +32,14 @@ final class Sibling implements Closeable {
     String stem = name.length() <= 60 ? name : Integer.toHexString(name.hashCode());
     Path path = original.resolveSibling("." + stem + ".weft-new");
     Files.deleteIfExists(path);
-    if (posix(original) == null) {
-      draft = Files.createFile(path);
-    } else {
-      var ownerOnly = PosixFilePermissions.fromString("rw-------");
-      draft = Files.createFile(path, PosixFilePermissions.asFileAttribute(ownerOnly));
-    }
+    draft = PrivateFile.create(path);
     return draft;
   }
 
   void replaceOriginal() throws IOException {
     Path from = Objects.requireNonNull(draft);
     Path to = Objects.requireNonNull(original);
-    PosixFileAttributeView view = posix(from);
+    var view = Files.getFileAttributeView(from, PosixFileAttributeView.class);
     if (view != null) {
       copyAccess(Files.readAttributes(to, PosixFileAttributes.class), view);
     }
@@ -73,9 +68,5 @@ final class Sibling implements Closeable {
     } catch (FileSystemException _) {
       // Only a privileged user may give a file away.
     }
-  }
-
-  private static @Nullable PosixFileAttributeView posix(Path path) {
-    return Files.getFileAttributeView(path, PosixFileAttributeView.class);
   }
 }

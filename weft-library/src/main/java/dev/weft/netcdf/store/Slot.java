@@ -61,6 +61,14 @@ public final class Slot {
     return record * bytes + Math.min(distance - record * stride, bytes);
   }
 
+  /// Whether the offsets `[low, high)` lie between its first byte and its last in that many
+  /// records.
+  boolean holds(long low, long high, long records) {
+    return begin <= low
+        && low < high
+        && high - begin <= (variable.isRecord() ? records : 1) * stride;
+  }
+
   /// Moves a position that ends a record's data past the padding.
   long padded(long position) {
     return dataBytes < bytes && position % bytes == dataBytes

@@ -16,12 +16,14 @@ class RealmsTest {
 
   @Test
   void domainsHaveAMinimumSize() {
-    assertThat(blocks(Realms.domains(4, 0, 1000, 400, 1))).containsExactly("0..399", "400..799", "800..999", "empty");
+    assertThat(blocks(Realms.domains(4, 0, 1000, 400, 1)))
+        .containsExactly("0..399", "400..799", "800..999", "empty");
   }
 
   @Test
   void domainsMeetAtTheNearestStripe() {
-    assertThat(blocks(Realms.domains(3, 100, 1100, 0, 256))).containsExactly("100..511", "512..767", "768..1099");
+    assertThat(blocks(Realms.domains(3, 100, 1100, 0, 256)))
+        .containsExactly("100..511", "512..767", "768..1099");
     Realms crowded = Realms.domains(4, 0, 100, 0, 64);
     assertThat(blocks(crowded)).containsExactly("empty", "0..63", "empty", "64..99");
     assertThat(IntStream.of(0, 63, 64, 99).map(crowded::owner)).containsExactly(1, 1, 3, 3);
@@ -44,7 +46,10 @@ class RealmsTest {
 
   private static List<String> blocks(Realms realms) {
     return IntStream.range(0, realms.count())
-        .mapToObj(i -> realms.start(i) == realms.start(i + 1) ? "empty" : realms.start(i) + ".." + (realms.start(i + 1) - 1))
+        .mapToObj(i ->
+            realms.start(i) == realms.start(i + 1)
+                ? "empty"
+                : realms.start(i) + ".." + (realms.start(i + 1) - 1))
         .toList();
   }
 }

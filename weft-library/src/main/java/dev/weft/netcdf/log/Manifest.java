@@ -1,0 +1,209 @@
+package dev.weft.netcdf.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/// The small file beside a netCDF file that says where its logs are. Whoever writes or replays them
+/// holds a lock on it, which the system drops when that process dies.
+public final class Manifest implements Closeable {
+  /// Logs that may hold writes which the file lacks.
+  public record Outstanding(LogSet logs, boolean inUse) {}
+
+  private static final String FINISHED = "\nfinished=true\n";
+  private static final int MOST_BYTES = 1 << 16;
+
+  /// Closing any channel on a file drops the whole process's lock, so these are never opened again.
+  private static final Map<Path, Manifest> HELD = new HashMap<>();
+
+  private final Path path;
+  private final FileChannel channel;
+  private @Nullable LogSet logs;
+
+  private Manifest(Path path, FileChannel channel) {
+    this.path = path;
+    this.channel = channel;
+    HELD.put(path, this);
+  }
+
+  /// The logs of `file`, or null if it has none outstanding.
+  public static @Nullable Outstanding find(Path file) throws IOException {
+    Path path = beside(file);
+    if (!Files.exists(path)) {
+      return null;
+    }
+    synchronized (HELD) {
+      Manifest held = HELD.get(path);
+      if (held != null) {
+        return held.logs == null ? null : new Outstanding(held.logs, true);
+      }
+      try (FileChannel channel = FileChannel.open(path, READ)) {
+        boolean inUse = channel.tryLock(0, Long.MAX_VALUE, true) == null;
+        LogSet logs = parse(read(channel), path);
+        return logs == null ? null : new Outstanding(logs, inUse);
+      } catch (NoSuchFileException _) {
+        return null;
+      }
+    }
+  }
+
+  /// Takes over the manifest that a dead job left, or returns null if there is none.
+  public static @Nullable Manifest claim(Path file) throws IOException {
+    Path path = beside(file);
+    synchronized (HELD) {
+      if (!Files.exists(path)) {
+        return null;
+      }
+      if (!HELD.containsKey(path)) {
+        FileChannel channel = FileChannel.open(path, READ, WRITE);
+        if (channel.tryLock() != null) {
+          return new Manifest(path, channel);
+        }
+        channel.close();
+      }
+      throw inUse(file);
+    }
+  }
+
+  /// Deletes the logs of a dead job, whatever they hold.
+  public static void discard(Path file) throws IOException {
+    try (Manifest old = claim(file)) {
+      if (old != null) {
+        try {
+          old.load();
+        } catch (FileSystemException _) {
+          // A manifest that cannot be understood goes all the same.
+        }
+        old.finish(true);
+      }
+    }
+  }
+
+  public static FileSystemException inUse(Path file) {
+    return new FileSystemException(
+        file.toString(), null, "a running job is writing it through a burst buffer");
+  }
+
+  /// The file must have no logs outstanding.
+  static Manifest create(Path file, LogSet logs) throws IOException {
+    var text = new StringWriter();
+    var properties = new Properties();
+    properties.setProperty("version", Integer.toString(LogSet.VERSION));
+    properties.setProperty("folder", logs.folder().toString());
+    properties.setProperty("id", logs.id());
+    properties.setProperty("ranks", Integer.toString(logs.ranks()));
+    properties.store(text, "Weft burst buffer. If its job has died, run: weft recover");
+    discard(file);
+    synchronized (HELD) {
+      Path path = beside(file);
+      var manifest = new Manifest(path, FileChannel.open(path, CREATE_NEW, READ, WRITE));
+      try {
+        manifest.channel.lock();
+        manifest.append(text.toString());
+      } catch (IOException e) {
+        manifest.close();
+        Files.deleteIfExists(path);
+        throw e;
+      }
+      manifest.logs = logs;
+      return manifest;
+    }
+  }
+
+  /// The logs that a claimed manifest names, or null if they hold nothing that the file lacks.
+  public @Nullable LogSet load() throws IOException {
+    String text = read(channel);
+    synchronized (HELD) {
+      logs = parse(text.replace(FINISHED, ""), path);
+      return text.contains(FINISHED) ? null : logs;
+    }
+  }
+
+  /// Says that the file lacks nothing. From the first step on, a kill leaves nothing to replay.
+  public void finish(boolean deleteLogs) throws IOException {
+    boolean interrupted = Thread.interrupted(); // it would close the channel
+    try {
+      append(FINISHED);
+      if (deleteLogs && logs != null) {
+        logs.delete();
+      }
+      Files.deleteIfExists(path);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /// Lets go of the lock.
+  @Override
+  public void close() throws IOException {
+    synchronized (HELD) {
+      HELD.remove(path, this);
+      channel.close();
+    }
+  }
+
+  private void append(String text) throws IOException {
+    for (ByteBuffer bytes = UTF_8.encode(text); bytes.hasRemaining(); ) {
+      channel.write(bytes, channel.size());
+    }
+  }
+
+  private static String read(FileChannel channel) throws IOException {
+    return new String(Channels.newInputStream(channel).readNBytes(MOST_BYTES), UTF_8);
+  }
+
+  /// An empty manifest is one whose writer had not yet logged anything.
+  private static @Nullable LogSet parse(String text, Path path) throws IOException {
+    if (text.isEmpty() || text.contains(FINISHED)) {
+      return null;
+    }
+    var properties = new Properties();
+    try {
+      properties.load(new StringReader(text));
+      String version = properties.getProperty("version", "");
+      if (Integer.parseInt(version) != LogSet.VERSION) {
+        throw new FileSystemException(
+            path.toString(), null, "log version " + version + " needs a later Weft");
+      }
+      var logs =
+          new LogSet(
+              Path.of(properties.getProperty("folder", "")),
+              properties.getProperty("id", ""),
+              Integer.parseInt(properties.getProperty("ranks", "")));
+      if (logs.folder().isAbsolute() && logs.id().matches("[0-9a-f]+") && logs.ranks() > 0) {
+        return logs;
+      }
+    } catch (IllegalArgumentException _) {
+      // reported below
+    }
+    throw new FileSystemException(path.toString(), null, "this burst-buffer manifest is damaged");
+  }
+
+  /// Beside the file itself, whichever link it was opened through.
+  private static Path beside(Path file) throws IOException {
+    Path real = file.toAbsolutePath();
+    if (Files.exists(real)) {
+      real = real.toRealPath();
+    }
+    return real.resolveSibling(real.getFileName() + ".weft-log");
+  }
+}
