@@ -7,6 +7,7 @@ import dev.weft.cli.dump.DumpCommand;
 import dev.weft.cli.gen.GenCommand;
 import dev.weft.cli.inspect.CheckCommand;
 import dev.weft.cli.inspect.OffsetsCommand;
+import dev.weft.cli.plot.PlotCommand;
 import dev.weft.cli.recover.RecoverCommand;
 import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
@@ -45,6 +46,7 @@ public final class Main {
     commands.put("check", CheckCommand.class);
     commands.put("offsets", OffsetsCommand.class);
     commands.put("recover", RecoverCommand.class);
+    commands.put("plot", PlotCommand.class);
     commands.put("bench", BenchCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;

@@ -36,11 +36,8 @@ final class DataComparison {
       NcVariable x = a.schema().variable(name).orElse(null);
       NcVariable y = b.schema().variable(name).orElse(null);
       if (x != null && y != null && comparable(x, a, y, b)) {
-        long[] shape = a.variable(name).shape();
-        if (x.isRecord() && y.isRecord()) {
-          shape[0] = Math.min(a.recordCount(), b.recordCount());
-        }
-        items.add(new Item(x, Arrays.stream(shape).mapToObj(Span::all).toList()));
+        long records = y.isRecord() ? Math.min(a.recordCount(), b.recordCount()) : a.recordCount();
+        items.add(Item.whole(x, records));
       }
     }
     tally = new Tally(items.size(), tolerance);
@@ -48,6 +45,9 @@ final class DataComparison {
 
   /// Whether types and lengths agree. Record counts need not: the common records are compared.
   static boolean comparable(NcVariable x, NcFile a, NcVariable y, NcFile b) {
+    if (x.dimensions().equals(y.dimensions())) {
+      return x.type() == y.type();
+    }
     long[] first = a.variable(x.name()).shape();
     long[] second = b.variable(y.name()).shape();
     int from = x.isRecord() && y.isRecord() ? 1 : 0;

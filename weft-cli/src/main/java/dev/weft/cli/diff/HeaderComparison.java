@@ -31,7 +31,9 @@ final class HeaderComparison {
   /// Compares the formats, dimensions, variables and attributes.
   static List<String> whole(NcFile a, NcFile b) {
     var comparison = new HeaderComparison(a, b);
-    comparison.everything(a.schema(), b.schema());
+    if (a.recordCount() != b.recordCount() || !a.schema().equals(b.schema())) {
+      comparison.everything(a.schema(), b.schema());
+    }
     return comparison.differences;
   }
 

@@ -2,12 +2,14 @@ package dev.weft.cli.support;
 
 import dev.weft.datatype.Buf;
 import dev.weft.netcdf.Batch;
+import dev.weft.netcdf.NcDimension;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Selection;
 import dev.weft.netcdf.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +26,15 @@ public final class Parcels {
   /// @param variable its type, and whether it is stored in records
   /// @param spans its indices along each dimension
   public record Item(NcVariable variable, List<Span> spans) {
+    /// All of a variable, with so many records if it has any.
+    public static Item whole(NcVariable variable, long records) {
+      var spans = new ArrayList<Span>();
+      for (NcDimension dimension : variable.dimensions()) {
+        spans.add(Span.all(dimension.unlimited() ? records : dimension.length()));
+      }
+      return new Item(variable, spans);
+    }
+
     /// The bytes in one index of dimension `dimension - 1`; for 0, in the whole array.
     long bytesFrom(int dimension) {
       long bytes = variable.type().size();
@@ -155,12 +166,18 @@ public final class Parcels {
       boolean later = last == null || item.variable().isRecord() || !last.variable().isRecord();
       last = later && item.bytesFrom(0) > 0 ? item : last;
     }
-    if (last != null) {
+    if (last != null && mayBeCut(file, last.variable())) {
       long[] end = last.spans().stream().mapToLong(span -> span.index(span.count() - 1)).toArray();
       Buf element =
           Buf.of(MemorySegment.ofArray(new long[1]), 1, last.variable().type().datatype());
       file.variable(last.variable().name()).read(Selection.at(end), element);
     }
+  }
+
+  private static boolean mayBeCut(NcFile file, NcVariable variable) throws IOException {
+    long earlier = variable.isRecord() ? (file.recordCount() - 1) * file.recordSize() : 0;
+    long end = file.variable(variable.name()).offset() + earlier + Sizes.ofData(variable);
+    return Files.size(file.path()) < end;
   }
 
   private static long aligned(long bytes) {

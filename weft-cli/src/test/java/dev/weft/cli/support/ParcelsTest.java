@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.cli.support.Parcels.Item;
 import dev.weft.cli.support.Parcels.Piece;
 import dev.weft.netcdf.NcType;
-import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Schema;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -15,6 +14,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ParcelsTest {
+  private static final List<NcType> TYPES = List.of(NcType.values());
+
   private final Random random = new Random(1);
 
   @Test
@@ -58,17 +59,11 @@ class ParcelsTest {
     for (int v = random.nextInt(6); v >= 0; v--) {
       var shape = new ArrayList<>(random.nextBoolean() ? List.of("t") : List.<String>of());
       random.ints(random.nextInt(4), 1, 6).forEach(length -> shape.add("d" + length));
-      NcType type = NcType.values()[random.nextInt(NcType.values().length)];
+      NcType type = TYPES.get(random.nextInt(TYPES.size()));
       schema.variable("v" + v, type, shape.toArray(String[]::new));
     }
-    return schema.build().variables().stream().map(variable -> whole(variable, records)).toList();
-  }
-
-  private static Item whole(NcVariable variable, int records) {
-    return new Item(
-        variable,
-        variable.dimensions().stream()
-            .map(dimension -> Span.all(dimension.unlimited() ? records : dimension.length()))
-            .toList());
+    return schema.build().variables().stream()
+        .map(variable -> Item.whole(variable, records))
+        .toList();
   }
 }
