@@ -16,7 +16,7 @@ import java.util.List;
 ///
 /// @param background whether another thread will do the work
 record CollectiveCalls(Context context, boolean background) {
-  private static final Call BARRIER = new Call(Kind.BARRIER, 0, null, null, Movements::barrier);
+  static final Call BARRIER = new Call(Kind.BARRIER, 0, null, null, Movements::barrier);
   private static final Blocks NO_BLOCKS = _ -> Region.of(Buf.EMPTY);
 
   Call barrier() {

@@ -7,6 +7,8 @@ import dev.weft.comm.engine.Engine;
 import dev.weft.comm.threads.ThreadChannel;
 import dev.weft.comm.threads.ThreadJob;
 import dev.weft.datatype.Buf;
+import dev.weft.datatype.Datatype;
+import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /// receives on another. Misuse throws a [CommException].
 public final class Comm extends NonblockingCollectives implements AutoCloseable {
   private static final long WORLD_KEY = 0;
+  private static final int CACHE_LINE_BYTES = 64;
   private static final ThreadLocal<Comm> SELF =
       ThreadLocal.withInitial(() -> alone(ThreadJob.standalone()));
 
@@ -120,6 +123,21 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
   /// @param tag a tag that no other message between the leaders on `bridge` has at the time
   public Intercomm intercomm(int leader, Comm bridge, int remoteLeader, int tag) {
     return Intercomm.create(this, leader, bridge, remoteLeader, tag);
+  }
+
+  /// Opens each rank's `memory` to the others. It must have no gaps, and cannot come from a
+  /// confined arena. A rank with nothing to offer passes [Buf#EMPTY]. Collective.
+  public Window window(Buf memory) {
+    return new Window(this, memory);
+  }
+
+  /// As [#window], over `count` new items of `type` that are all zero.
+  public Window allocateWindow(long count, Datatype type) {
+    if (count < 0) {
+      throw context.error(ErrorClass.COUNT, "a window cannot have %d items".formatted(count));
+    }
+    long bytes = Math.multiplyExact(count, type.extent());
+    return window(Buf.of(Arena.ofAuto().allocate(bytes, CACHE_LINE_BYTES), count, type));
   }
 
   /// How this communicator's ranks relate to another's. Local.

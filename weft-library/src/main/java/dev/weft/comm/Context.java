@@ -80,8 +80,10 @@ final class Context {
     }
   }
 
-  boolean isClosed() {
-    return closed;
+  void checkPeer(int rank, int peers) {
+    if ((rank < 0 || rank >= peers) && rank != Comm.PROC_NULL) {
+      throw error(ErrorClass.RANK, "there is no rank %d among %d ranks".formatted(rank, peers));
+    }
   }
 
   Region writable(Buf buf) {

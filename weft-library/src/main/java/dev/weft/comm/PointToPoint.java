@@ -58,15 +58,19 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
 
   /// Waits for a message. `from` may be [#ANY_SOURCE] and `tag` may be [#ANY_TAG].
   public final Status recv(Buf buf, int from, int tag) {
-    return postman.receive(buf, from, tag).finish();
+    return postman.receive(buf, from, tag, true).finish();
   }
 
   /// Sends and receives at once, so that a ring of such calls cannot deadlock.
   public final Status sendrecv(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
     postman.checkSend(to, sendTag);
-    Operation receive = postman.receive(in, from, recvTag);
-    postman.send(out, to, sendTag, Mode.STANDARD).finish();
-    return receive.finish();
+    Operation receive = postman.receive(in, from, recvTag, true);
+    Operation send = postman.send(out, to, sendTag, Mode.STANDARD);
+    try {
+      return receive.finish();
+    } finally {
+      send.finish();
+    }
   }
 
   /// As [#sendrecv], with one buffer for both.
@@ -99,7 +103,7 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
 
   /// Starts a [#recv].
   public final Request irecv(Buf buf, int from, int tag) {
-    return new Request(context, "irecv").begin(postman.receive(buf, from, tag));
+    return new Request(context, "irecv").begin(postman.receive(buf, from, tag, false));
   }
 
   /// A [#send] to start many times.
@@ -125,7 +129,7 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
   /// A [#recv] to start many times.
   public final PersistentRequest recvInit(Buf buf, int from, int tag) {
     postman.checkReceive(from, tag);
-    return new PersistentRequest(context, "recvInit", () -> postman.receive(buf, from, tag));
+    return new PersistentRequest(context, "recvInit", () -> postman.receive(buf, from, tag, false));
   }
 
   /// Waits for a matching message and describes it, without receiving it.

@@ -7,10 +7,8 @@ import dev.weft.comm.engine.Condition;
 import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.datatype.Buf;
-import dev.weft.datatype.Datatype;
 import dev.weft.datatype.copy.Region;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,6 @@ record Postman(Context context, int firstPeer, int peers) {
 
   private static final Operation SENT = new Operation.Done(Status.EMPTY);
   private static final Operation FROM_NULL = new Operation.Done(Status.FROM_NULL);
-  private static final int HEAP_COPY_BYTES = 1 << 20;
 
   Operation send(Buf buf, int to, int tag, Mode mode) {
     checkSend(to, tag);
@@ -49,12 +46,19 @@ record Postman(Context context, int firstPeer, int peers) {
     return new Operation.Moving(transfer, false, firstPeer);
   }
 
-  Operation receive(Buf buf, int from, int tag) {
+  /// Starts a receive. `blocking` is the promise of [Channel#expect].
+  Operation receive(Buf buf, int from, int tag, boolean blocking) {
     checkReceive(from, tag);
     if (from == Comm.PROC_NULL) {
       return FROM_NULL;
     }
-    return receive(buf, room -> context.channel.startReceive(room, source(from), tag));
+    Channel channel = context.channel;
+    return receive(
+        buf,
+        room ->
+            blocking
+                ? channel.expect(room, source(from), tag)
+                : channel.startReceive(room, source(from), tag));
   }
 
   /// Null if nothing matches and `waits` is false.
@@ -81,10 +85,7 @@ record Postman(Context context, int firstPeer, int peers) {
 
   void checkSend(int to, int tag) {
     context.checkOpen();
-    if ((to < 0 || to >= peers) && to != Comm.PROC_NULL) {
-      throw context.error(
-          ErrorClass.RANK, "there is no rank %d among %d ranks".formatted(to, peers));
-    }
+    context.checkPeer(to, peers);
     if (tag < 0 || tag > maxTag()) {
       throw context.error(ErrorClass.TAG, "tag %d is not from 0 to %d".formatted(tag, maxTag()));
     }
@@ -99,14 +100,10 @@ record Postman(Context context, int firstPeer, int peers) {
   }
 
   /// A packed copy that any thread can reach, left to the collector.
-  static Buf copyOf(Buf buf) {
-    long bytes = buf.byteSize();
-    MemorySegment copy =
-        bytes <= HEAP_COPY_BYTES
-            ? MemorySegment.ofArray(new byte[(int) bytes])
-            : Arena.ofAuto().allocate(bytes);
-    Regions.copy(Region.of(buf), Regions.of(copy), bytes);
-    return Buf.of(copy, bytes, Datatype.BYTE);
+  private static Buf copyOf(Buf buf) {
+    Region copy = Regions.allocate(buf.byteSize());
+    Regions.copy(Region.of(buf), copy, buf.byteSize());
+    return Buf.of(Objects.requireNonNull(copy.contiguous()));
   }
 
   private Operation receive(Buf buf, Function<Region, Transfer> starter) {

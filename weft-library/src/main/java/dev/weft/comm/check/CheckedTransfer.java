@@ -79,11 +79,9 @@ public final class CheckedTransfer implements Transfer {
       inner.await();
     } catch (CommException e) {
       // The engine's own text would count the label.
-      throw e.errorClass() != ErrorClass.TRUNCATE
-          ? e
-          : new CommException(
-              ErrorClass.TRUNCATE,
-              "a message is longer than the %d bytes that receive it".formatted(buf.byteSize()));
+      throw e.errorClass() == ErrorClass.TRUNCATE
+          ? Transfer.truncated(source(), buf.byteSize())
+          : e;
     }
     try (labelled) {
       if (checksum(buf) != checksum) {

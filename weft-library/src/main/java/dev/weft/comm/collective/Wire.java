@@ -86,7 +86,7 @@ public final class Wire {
   }
 
   Transfer startReceive(Region room, int from) {
-    return channel.startReceive(room, from, stamped ? Channel.ANY : stamp);
+    return channel.expect(room, from, stamped ? Channel.ANY : stamp);
   }
 
   /// Waits for a receive and checks that it got the message that this call expects.

@@ -44,6 +44,12 @@ public interface Channel {
   /// Starts a receive of at most `room.size()` bytes.
   Transfer startReceive(Region room, int from, int tag);
 
+  /// As [#startReceive], for a caller that will await it before any send and post no rival
+  /// meanwhile. It may match only then, which lets an engine see the message's length first.
+  default Transfer expect(Region room, int from, int tag) {
+    return startReceive(room, from, tag);
+  }
+
   /// The first waiting message that matches, if any. Only one that was taken may be received
   /// through the result, and no other receive can match it.
   @Nullable Arrival probe(int from, int tag, boolean take);

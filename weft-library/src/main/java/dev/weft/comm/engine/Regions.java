@@ -3,6 +3,7 @@ package dev.weft.comm.engine;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Layout;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /// Shorthands for plain runs of bytes.
@@ -10,7 +11,16 @@ public final class Regions {
   /// No bytes.
   public static final Region EMPTY = of(MemorySegment.NULL);
 
+  private static final int MOST_HEAP_BYTES = 1 << 20;
+
   private Regions() {}
+
+  /// New memory that any thread can reach, left to the collector.
+  public static Region allocate(long bytes) {
+    return bytes <= MOST_HEAP_BYTES
+        ? of(new byte[(int) bytes])
+        : of(Arena.ofAuto().allocate(bytes));
+  }
 
   public static Region of(MemorySegment bytes) {
     return Region.of(bytes, 0, Layout.run(0, bytes.byteSize()));

@@ -1,5 +1,8 @@
 package dev.weft.comm.engine;
 
+import dev.weft.comm.CommException;
+import dev.weft.comm.ErrorClass;
+
 /// A send or a receive in flight, which holds once it can be finished without waiting. It keeps its
 /// memory reachable. One thread at a time may use it.
 public interface Transfer extends Condition, Pending {
@@ -10,13 +13,15 @@ public interface Transfer extends Condition, Pending {
   void await();
 
   /// Withdraws a receive that no message has matched yet. It must still be awaited.
-  void cancel();
+  default void cancel() {}
 
   /// Lets a send complete by itself, in place of [#await].
-  void detach();
+  default void detach() {}
 
   /// After [#await]: whether [#cancel] took effect.
-  boolean cancelled();
+  default boolean cancelled() {
+    return false;
+  }
 
   /// After [#await] of a receive: the sender.
   int source();
@@ -26,4 +31,12 @@ public interface Transfer extends Condition, Pending {
 
   /// After [#await] of a receive: the message's length.
   long bytes();
+
+  /// The error of a receive whose message is too long.
+  static CommException truncated(int source, long roomBytes) {
+    return new CommException(
+        ErrorClass.TRUNCATE,
+        "rank %d sent more than the %d bytes that the receiving buffer holds"
+            .formatted(source, roomBytes));
+  }
 }

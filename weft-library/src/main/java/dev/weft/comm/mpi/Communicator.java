@@ -5,7 +5,6 @@ import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.comm.mpi.binding.Messages;
-import java.lang.foreign.Arena;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +68,7 @@ final class Communicator {
         return true;
       }
       unreceived.accept(left);
-      discarding = left.startReceive(Regions.of(Arena.ofAuto().allocate(left.bytes())));
+      discarding = left.startReceive(Regions.allocate(left.bytes()));
     }
     return false;
   }

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
-import dev.weft.comm.engine.Condition;
 import dev.weft.comm.engine.Counter;
 import dev.weft.comm.engine.Envelope;
 import dev.weft.comm.engine.Regions;
@@ -92,6 +91,11 @@ final class MpiChannel implements Channel {
   }
 
   @Override
+  public Transfer expect(Region room, int from, int tag) {
+    return new ProbingReceive(job, comm.handle, room, from, firstTag + tag);
+  }
+
+  @Override
   public @Nullable Arrival probe(int from, int tag, boolean take) {
     return comm.probe(from, firstTag + tag, take);
   }
@@ -114,8 +118,7 @@ final class MpiChannel implements Channel {
   @Override
   public Envelope receiveBytes(int from, int tag) {
     Scratch head = Scratch.take(HEAD_BYTES);
-    Transfer first =
-        startReceive(head.region(HEAD_BYTES), from == ANY ? nextSource(tag) : from, tag);
+    Transfer first = expect(head.region(HEAD_BYTES), from, tag);
     first.await();
     int length = head.memory().get(JAVA_INT, 0);
     byte[] bytes = length <= inbox.length ? inbox : new byte[length];
@@ -128,13 +131,6 @@ final class MpiChannel implements Channel {
       inbox = bytes;
     }
     return new Envelope(first.source(), bytes, length);
-  }
-
-  /// Receiving from any source would be simpler, but between nodes MPICH 5.0 on UCX never completes
-  /// such a receive if its message has already arrived.
-  private int nextSource(int tag) {
-    job.waiter.await(Condition.of("a message", () -> probe(ANY, tag, false) != null));
-    return Objects.requireNonNull(probe(ANY, tag, false)).source();
   }
 
   private static Region tail(byte[] bytes, int length) {

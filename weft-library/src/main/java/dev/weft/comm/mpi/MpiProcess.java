@@ -138,14 +138,25 @@ final class MpiProcess {
   /// launcher ends the rest.
   private void exit() {
     if (!inRun.compareAndSet(false, true)) {
-      System.err.println(
-          "weft: rank " + mpi.rank() + " is exiting inside Weft.run, which ends the job");
+      if (programCalledExit()) {
+        System.err.println(
+            "weft: rank " + mpi.rank() + " called System.exit inside Weft.run, which ends the job");
+      }
     } else if (Arrays.stream(allgather(EXITING)).allMatch(intent -> intent == EXITING)) {
       mpi.finish();
     } else {
       // Leaving now could end the job before those that ran on have said why.
       LockSupport.parkNanos(TIME_TO_PRINT.multipliedBy(20).toNanos());
     }
+  }
+
+  /// As opposed to a signal, such as the launcher sends when another rank has failed.
+  private static boolean programCalledExit() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame ->
+            frame.getClassName().equals("java.lang.Runtime")
+                && frame.getMethodName().equals("exit"));
   }
 
   private NodeMemory shareMemory() {

@@ -61,23 +61,23 @@ final class MpiTransfer implements Transfer {
   }
 
   static MpiTransfer receive(MpiJob job, Region room, int from, int tag, long comm) {
-    MpiTransfer receive = into(job, room);
+    MpiTransfer receive = into(job, room, room.size());
     return receive.started(job.messages.receive(receive.memory, from, tag, comm), from);
   }
 
   static MpiTransfer receive(MpiJob job, Region room, Messages.Taken taken) {
-    MpiTransfer receive = into(job, room);
+    MpiTransfer receive = into(job, room, taken.envelope().bytes());
     long request = job.messages.receive(taken.message(), receive.memory);
     return receive.started(request, taken.envelope().source());
   }
 
-  private static MpiTransfer into(MpiJob job, Region room) {
+  private static MpiTransfer into(MpiJob job, Region room, long bytes) {
     MemorySegment direct = direct(room);
-    if (direct != null) {
+    if (direct != null && bytes <= room.size()) {
       return new MpiTransfer(job, room, null, direct);
     }
-    Scratch copy = Scratch.take(room.size());
-    return new MpiTransfer(job, room, copy, copy.memory().asSlice(0, room.size()));
+    Scratch copy = Scratch.take(bytes);
+    return new MpiTransfer(job, room, copy, copy.memory().asSlice(0, bytes));
   }
 
   /// Memory that this thread may not touch is left to the copy, which throws as it does on threads.
@@ -125,18 +125,15 @@ final class MpiTransfer implements Transfer {
     if (copy != null) {
       try (copy) {
         if (room != null) {
-          Regions.copy(copy.region(bytes()), room, bytes());
+          Regions.copy(copy.region(bytes()), room, Math.min(bytes(), room.size()));
         }
       }
     } else if (!memory.scope().isAlive()) {
       throw new CommException(
           ErrorClass.BUFFER, "the arena of a buffer was closed before its request was complete");
     }
-    if (outcome.state() == State.TRUNCATED) {
-      throw new CommException(
-          ErrorClass.TRUNCATE,
-          "rank %d sent more than the %d bytes that the receiving buffer holds"
-              .formatted(source(), memory.byteSize()));
+    if (room != null && (outcome.state() == State.TRUNCATED || bytes() > room.size())) {
+      throw Transfer.truncated(source(), room.size());
     }
   }
 

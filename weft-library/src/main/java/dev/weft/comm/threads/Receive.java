@@ -1,9 +1,8 @@
 package dev.weft.comm.threads;
 
-import dev.weft.comm.CommException;
-import dev.weft.comm.ErrorClass;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Regions;
+import dev.weft.comm.engine.Transfer;
 import dev.weft.comm.engine.Waiter;
 import dev.weft.datatype.copy.Region;
 import java.util.Objects;
@@ -74,10 +73,7 @@ final class Receive extends ThreadTransfer {
       staged.discard();
     }
     if (bytes > room.size()) {
-      throw new CommException(
-          ErrorClass.TRUNCATE,
-          "rank %d sent %d bytes, but the buffer that receives them holds %d"
-              .formatted(source, bytes, room.size()));
+      throw Transfer.truncated(source, room.size());
     }
   }
 

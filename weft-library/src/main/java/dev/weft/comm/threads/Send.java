@@ -62,14 +62,6 @@ final class Send extends ThreadTransfer {
   }
 
   @Override
-  public void cancel() {}
-
-  @Override
-  public boolean cancelled() {
-    return false;
-  }
-
-  @Override
   public String describe() {
     return "rank %d to receive %d bytes".formatted(to, bytes)
         + (tag >= Channel.STAMPED ? "" : " with tag " + tag);

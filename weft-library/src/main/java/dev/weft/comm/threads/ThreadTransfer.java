@@ -58,9 +58,6 @@ abstract sealed class ThreadTransfer implements Transfer permits Send, Receive {
   }
 
   @Override
-  public final void detach() {}
-
-  @Override
   public final int source() {
     return source;
   }
