@@ -49,6 +49,13 @@ public record Cluster(
     return new Cluster(name + " " + String.join(" ", flags), ranks, launcher, all);
   }
 
+  /// The same processes, with one more environment variable.
+  public Cluster withVariable(String variable, String value) {
+    Supplier<List<String>> words =
+        () -> Outside.process(launcher.get(), "env", variable + "=" + value).command();
+    return new Cluster(name + " " + variable + "=" + value, ranks, words, jvmFlags);
+  }
+
   /// The command that runs `main` so that its `Weft.run(body)` gets these ranks.
   public List<String> command(Class<?> main, Object... arguments) {
     List<String> flags = new ArrayList<>(jvmFlags);

@@ -17,7 +17,15 @@ class ConformanceTest {
   @TempDir Path folder;
 
   private Scenarios suite() {
-    return Scenarios.of(folder, CrewScenarios.class);
+    return Scenarios.of(
+        folder,
+        MessageScenarios.class,
+        RequestScenarios.class,
+        MovementScenarios.class,
+        ReductionScenarios.class,
+        CommunicatorScenarios.class,
+        WindowScenarios.class,
+        CrewScenarios.class);
   }
 
   @TestFactory
@@ -31,8 +39,42 @@ class ConformanceTest {
     return suite().on(Cluster.mpi(OPEN_MPI, 3), Cluster.mpi(MPICH, 3));
   }
 
+  /// The costly checks send messages in their own way, and must object to nothing here.
   @TestFactory
-  Stream<DynamicNode> twoNodes() {
-    return suite().on(Cluster.twoNodes(OPEN_MPI, 4), Cluster.twoNodes(MPICH, 2));
+  Stream<DynamicNode> withChecks() {
+    return suite().on(Cluster.threads(3).with("-Dweft.check=true"));
+  }
+
+  @TestFactory
+  Stream<DynamicNode> checksOnEveryEngine() {
+    return Scenarios.of(folder, CheckScenarios.class)
+        .on(
+            Cluster.threads(2).with("-Dweft.check=true"),
+            Cluster.mpi(OPEN_MPI, 2).with("-Dweft.check=true"));
+  }
+
+  /// With the optimising compiler, and with UCX told to take the JVM's signals.
+  @TestFactory
+  Stream<DynamicNode> besideNativeCode() {
+    return Scenarios.of(folder, ProcessScenarios.class)
+        .on(
+            Stream.of(OPEN_MPI, MPICH)
+                .map(mpi ->
+                    Cluster.mpi(mpi, 2)
+                        .with("-XX:TieredStopAtLevel=4")
+                        .withVariable("UCX_HANDLE_ERRORS", "bt"))
+                .toArray(Cluster[]::new));
+  }
+
+  @TestFactory
+  Stream<DynamicNode> twoNodesOfOpenMpi() {
+    return suite().on(Cluster.twoNodes(OPEN_MPI, 3));
+  }
+
+  /// Only what never receives from any source, which MPICH 5.0 on UCX cannot do between nodes.
+  @TestFactory
+  Stream<DynamicNode> twoNodesOfMpich() {
+    return Scenarios.of(folder, WindowScenarios.class, CrewScenarios.class)
+        .on(Cluster.twoNodes(MPICH, 2));
   }
 }
