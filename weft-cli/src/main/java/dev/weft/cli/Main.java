@@ -1,4 +1,5 @@
 package dev.weft.cli;
+import dev.weft.cli.bench.PlanCommand;
 
 import dev.weft.cli.bench.BenchCommand;
 import dev.weft.cli.copy.CopyCommand;
@@ -45,6 +46,7 @@ public final class Main {
     commands.put("diff", DiffCommand.class);
     commands.put("check", CheckCommand.class);
     commands.put("offsets", OffsetsCommand.class);
+    commands.put("plan", PlanCommand.class);
     commands.put("recover", RecoverCommand.class);
     commands.put("plot", PlotCommand.class);
     commands.put("bench", BenchCommand.class);

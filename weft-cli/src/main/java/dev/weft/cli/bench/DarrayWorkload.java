@@ -46,14 +46,7 @@ final class DarrayWorkload implements Workload {
   @Override
   public void run(Path path, Direction direction) throws IOException {
     try (ParallelFile file = direction.open(comm, path)) {
-      Datatype mine =
-          Datatype.darray(
-              comm.size(),
-              comm.rank(),
-              new long[] {scale.a(), scale.b()},
-              new Distribution[] {Distribution.none(), Distribution.cyclic(scale.c())},
-              new int[] {1, comm.size()},
-              Datatype.DOUBLE);
+      Datatype mine = FilePatterns.dealt(comm.size(), comm.rank(), scale.a(), scale.b(), scale.c(), Datatype.DOUBLE);
       file.setView(0, Datatype.DOUBLE, mine);
       direction.move(file, Buf.of(data));
     }

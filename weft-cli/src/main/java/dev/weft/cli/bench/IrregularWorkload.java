@@ -21,7 +21,7 @@ final class IrregularWorkload implements Workload {
   IrregularWorkload(Comm comm, Scale scale) {
     this.comm = comm;
     this.scale = scale;
-    runs = deal(comm, scale.b(), scale.c());
+    runs = deal(comm.size(), comm.rank(), scale.b(), scale.c());
     data = new float[Datasets.length(scale.a(), runs.elements())];
     long[] indices = runs.indices();
     for (int at = 0; at < data.length; at++) {
@@ -29,14 +29,14 @@ final class IrregularWorkload implements Workload {
     }
   }
 
-  private static Runs deal(Comm comm, long levels, long columns) {
+  static Runs deal(int ranks, int rank, long levels, long columns) {
     Runs.Builder mine = new Runs.Builder();
     for (long level = 0; level < levels; level++) {
       long state = 1;
       for (long column = 0; column < columns; ) {
         state = state * 6364136223846793005L + 1442695040888963407L;
         long length = Math.min(1 + (state >>> 61), columns - column);
-        if ((state >>> 33) % comm.size() == comm.rank()) {
+        if ((state >>> 33) % ranks == rank) {
           mine.add(level * columns + column, length);
         }
         column += length;

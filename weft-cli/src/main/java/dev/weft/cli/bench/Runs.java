@@ -1,4 +1,5 @@
 package dev.weft.cli.bench;
+import dev.weft.datatype.Datatype;
 
 import dev.weft.netcdf.Selection;
 import java.util.Arrays;
@@ -18,6 +19,11 @@ final class Runs {
 
   int elements() {
     return elements;
+  }
+
+  /// The runs as a layout of floats.
+  Datatype floats() {
+    return Datatype.indexed(lengths, starts, Datatype.FLOAT);
   }
 
   /// The flat index of each element, in the order of the runs.

@@ -69,6 +69,17 @@ final class Collective {
     return given;
   }
 
+  /// Whether rank 0 does a write of that many bytes by itself, provided that it can reach them.
+  static boolean suitsRankZero(long bytes, Choice aggregation) {
+    return bytes <= Tally.SMALL && (aggregation == Choice.AUTOMATIC || bytes == 0);
+  }
+
+  /// Whether ranks move their own bytes, all at once. Where aggregators can reach all memory there
+  /// is no exchange to save, and they share the work more evenly.
+  static boolean skipsExchange(boolean apart, Choice aggregation, boolean direct) {
+    return apart && (aggregation == Choice.DISABLE || (aggregation == Choice.AUTOMATIC && !direct));
+  }
+
   private Tally propose(List<Piece> pieces) throws IOException {
     given = pieces;
     Tally tally = Tally.of(pieces);
@@ -83,8 +94,8 @@ final class Collective {
     }
     if (direct) {
       tally.pieces = pieces;
-    } else if (writing && tally.bytes > 0 && tally.bytes <= Tally.SMALL / 2) {
-      tally.carry(pieces);
+    } else if (writing && tally.bytes > 0 && tally.bytes <= Tally.CARRIED) {
+      mine = tally.carry(pieces);
     }
     return tally;
   }
@@ -108,8 +119,7 @@ final class Collective {
     }
     List<Piece> behind = writing ? backdrop.behind(all.extents, true) : List.of();
     long bytes = Math.max(all.bytes, Footprint.bytes(behind));
-    boolean forRankZero = bytes <= Tally.SMALL && (aggregation == Choice.AUTOMATIC || bytes == 0);
-    if (writing && all.pieces != null && forRankZero) {
+    if (writing && all.pieces != null && suitsRankZero(bytes, aggregation)) {
       all.complain(file.alone(true, behind, all.pieces));
       return finish(all.extents, all);
     }
@@ -143,8 +153,7 @@ final class Collective {
     List<Piece> behind = backdrop.behind(plan.extents, writing);
     boolean apart =
         !plan.interleaved && plan.bytes > 0 && (!writing || !plan.gaps || behind.isEmpty());
-    boolean direct = plan.pieces != null;
-    if (apart && (aggregation == Choice.DISABLE || (aggregation == Choice.AUTOMATIC && !direct))) {
+    if (skipsExchange(apart, aggregation, plan.pieces != null)) {
       return outcome.complain(file.alone(writing, writing ? shareOf(behind, plan) : behind, mine));
     }
     if (aggregation == Choice.DISABLE) {
@@ -197,7 +206,8 @@ final class Collective {
     var executor = new Executor(file, writing, file.windowLocks());
     if (plan.pieces == null) {
       var schedule = new Schedule(realms, window, !writing);
-      new LayoutExchange(file).fill(schedule, realms, mine);
+      boolean merges = writing && plan.largest <= Tally.CARRIED && tuning.spansNodes() && !crew.checking();
+      new LayoutExchange(file).fill(schedule, realms, merges ? NodeMerge.merge(file, mine) : mine);
       if (writing && myRealm >= 0) {
         schedule.add(Schedule.BACKDROP, myRealm, behind);
       }

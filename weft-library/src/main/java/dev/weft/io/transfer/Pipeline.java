@@ -32,10 +32,16 @@ final class Pipeline {
     this.window = window;
   }
 
+  /// The ring that messages of that length call for.
+  static long ringFor(long bytes, long window) {
+    long padded = padded(bytes);
+    return Math.max(LEAST_RING, Math.min(4 * padded, Math.max(2 * window, padded)));
+  }
+
   /// Memory for the message of the next [#post].
   MemorySegment reserve(long bytes) {
-    long padded = Math.ceilDiv(bytes, Scratch.Buffer.LINE) * Scratch.Buffer.LINE;
-    long wanted = Math.max(LEAST_RING, Math.min(4 * padded, Math.max(2 * window, padded)));
+    long padded = padded(bytes);
+    long wanted = ringFor(bytes, window);
     if (padded > capacity || wanted >= 2 * capacity) {
       finish();
       ring.ensure(wanted);
@@ -75,6 +81,10 @@ final class Pipeline {
 
   long capacity() {
     return capacity;
+  }
+
+  private static long padded(long bytes) {
+    return Math.ceilDiv(bytes, Scratch.Buffer.LINE) * Scratch.Buffer.LINE;
   }
 
   private void add(Entry entry) {

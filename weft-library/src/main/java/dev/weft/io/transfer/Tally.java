@@ -15,9 +15,16 @@ final class Tally {
   /// A write of up to this many bytes in all is carried to rank 0 inside the agreement.
   static final int SMALL = 64 << 10;
 
+  /// A rank that writes at most this many bytes copies them, in case they are to be carried.
+  static final int CARRIED = SMALL / 2;
+
   long low = Long.MAX_VALUE;
   long high;
   long bytes;
+
+  /// The most bytes of any one rank.
+  long largest;
+
   long windowWish;
   long fileSize;
   Extents extents = Extents.NONE;
@@ -45,6 +52,7 @@ final class Tally {
     tally.low = Footprint.low(pieces);
     tally.high = Footprint.high(pieces);
     tally.bytes = Footprint.bytes(pieces);
+    tally.largest = tally.bytes;
     tally.windowWish = tally.bytes > SMALL ? Piece.windowWish(pieces) : 0;
     tally.extents = Extents.of(pieces);
     tally.pieces = pieces.isEmpty() ? pieces : null;
@@ -60,7 +68,7 @@ final class Tally {
   }
 
   /// Takes along a copy of the pieces' bytes, which any thread can reach and a message can carry.
-  void carry(List<Piece> originals) {
+  List<Piece> carry(List<Piece> originals) {
     Region copy = Piece.packed(MemorySegment.ofArray(new byte[(int) bytes]));
     long position = 0;
     for (Piece piece : originals) {
@@ -68,6 +76,25 @@ final class Tally {
       position += piece.bytes();
     }
     pieces = storedIn(copy, originals);
+    return pieces;
+  }
+
+  /// Writes pieces that need no conversion, with their bytes.
+  static void writePieces(List<Piece> pieces, Wire out) {
+    out.putFootprints(pieces);
+    ByteBuffer data = out.room((int) Footprint.bytes(pieces));
+    Region message = Piece.packed(MemorySegment.ofArray(out.array()));
+    for (Piece piece : pieces) {
+      piece.encode(Mover.forThisThread(), message, data.position());
+      data.position(data.position() + (int) piece.bytes());
+    }
+  }
+
+  static List<Piece> readPieces(ByteBuffer in) {
+    List<Footprint> footprints = Wire.getFootprints(in);
+    byte[] data = new byte[(int) Footprint.bytes(footprints)];
+    in.get(data);
+    return storedIn(Piece.packed(MemorySegment.ofArray(data)), footprints);
   }
 
   private static List<Piece> storedIn(Region memory, List<? extends Footprint> footprints) {
@@ -93,6 +120,7 @@ final class Tally {
           lower.low = Math.min(lower.low, higher.low);
           lower.high = Math.max(lower.high, higher.high);
           lower.bytes += higher.bytes;
+          lower.largest = Math.max(lower.largest, higher.largest);
           lower.windowWish = Math.max(lower.windowWish, higher.windowWish);
           lower.extents = lower.extents.union(higher.extents);
           lower.afterwards = lower.afterwards != null ? lower.afterwards : higher.afterwards;
@@ -111,21 +139,15 @@ final class Tally {
         @Override
         public void write(Tally tally, Wire out) {
           List<Piece> pieces = tally.bytes <= SMALL ? tally.pieces : null;
-          ByteBuffer head = out.room(5 * Long.BYTES + 4);
+          ByteBuffer head = out.room(6 * Long.BYTES + 4);
           head.putLong(tally.low).putLong(tally.high).putLong(tally.bytes);
-          head.putLong(tally.windowWish).putLong(tally.fileSize);
+          head.putLong(tally.largest).putLong(tally.windowWish).putLong(tally.fileSize);
           head.put(flag(tally.interleaved)).put(flag(tally.gaps));
           head.put(flag(tally.done)).put(flag(pieces != null));
           tally.extents.write(out);
           Failure.write(tally.afterwards, out);
           if (pieces != null && tally.bytes > 0) {
-            out.putFootprints(pieces);
-            ByteBuffer data = out.room((int) tally.bytes);
-            Region message = Piece.packed(MemorySegment.ofArray(out.array()));
-            for (Piece piece : pieces) {
-              piece.encode(Mover.forThisThread(), message, data.position());
-              data.position(data.position() + (int) piece.bytes());
-            }
+            writePieces(pieces, out);
           }
         }
 
@@ -135,6 +157,7 @@ final class Tally {
           tally.low = in.getLong();
           tally.high = in.getLong();
           tally.bytes = in.getLong();
+          tally.largest = in.getLong();
           tally.windowWish = in.getLong();
           tally.fileSize = in.getLong();
           tally.interleaved = in.get() != 0;
@@ -146,10 +169,7 @@ final class Tally {
           if (!carried) {
             tally.pieces = null;
           } else if (tally.bytes > 0) {
-            List<Footprint> footprints = Wire.getFootprints(in);
-            byte[] data = new byte[(int) tally.bytes];
-            in.get(data);
-            tally.pieces = storedIn(Piece.packed(MemorySegment.ofArray(data)), footprints);
+            tally.pieces = readPieces(in);
           }
           return tally;
         }

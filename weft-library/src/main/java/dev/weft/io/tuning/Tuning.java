@@ -1,4 +1,5 @@
 package dev.weft.io.tuning;
+import java.util.stream.IntStream;
 
 import static dev.weft.io.tuning.Hint.AUTOMATIC;
 import static dev.weft.io.tuning.Hint.DISABLE;
@@ -62,6 +63,7 @@ public final class Tuning {
   private final boolean forcedMessages;
   private final boolean allToAll;
   private final boolean persistent;
+  private final boolean spansNodes;
 
   /// `hints` must name the file system.
   public Tuning(Map<String, String> hints, Placement placement) {
@@ -82,6 +84,7 @@ public final class Tuning {
     readSieving = Choice.of(Hint.ROMIO_DS_READ, hints, Choice.AUTOMATIC);
     writeSieving = Choice.of(Hint.ROMIO_DS_WRITE, hints, Choice.AUTOMATIC);
     sievingThreshold = Hint.ROMIO_CB_DS_THRESHOLD.number(hints, 0);
+    spansNodes = IntStream.range(0, placement.ranks()).anyMatch(rank -> placement.node().applyAsInt(rank) > 0);
     forcedMessages = Hint.WEFT_MESSAGES.is(hints, ENABLE);
     messages = forcedMessages || !placement.threads();
     Choice toAll = Choice.of(Hint.ROMIO_CB_ALLTOALL, hints, Choice.AUTOMATIC);
@@ -163,6 +166,10 @@ public final class Tuning {
   /// Whether data travels between ranks as messages.
   public boolean messages() {
     return messages;
+  }
+
+  public boolean spansNodes() {
+    return spansNodes;
   }
 
   /// Whether reading a little too much is cheaper than getting the rest from another rank.

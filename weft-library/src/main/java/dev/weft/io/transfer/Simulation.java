@@ -1,0 +1,173 @@
+package dev.weft.io.transfer;
+
+import dev.weft.datatype.copy.Conversion;
+import dev.weft.datatype.copy.Region;
+import dev.weft.datatype.layout.Layout;
+import dev.weft.io.AccessPlan;
+import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Realms;
+import dev.weft.io.plan.Schedule;
+import dev.weft.io.plan.Schedule.Step;
+import dev.weft.io.tuning.Placement;
+import dev.weft.io.tuning.Tuning;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/// Follows a collective write of processes through the real planner, for all ranks at once, and
+/// counts in place of sending and writing.
+public final class Simulation {
+  /// The steps that are followed in all. Beyond them, the counts are scaled up.
+  private static final long MOST_STEPS = 4 << 20;
+
+  private record Client(int rank, List<Piece> pieces) {}
+
+  private static final class Counts {
+    long layoutMessages;
+    long layoutBytes;
+    long dataMessages;
+    long dataBytes;
+    long bufferBytes;
+    long windows;
+    long windowBytes;
+  }
+
+  private final Tuning tuning;
+  private final Placement placement;
+  private final List<List<Piece>> pieces;
+  private final Counts[] counts;
+  private final Wire wire = new Wire();
+  private boolean stoppedEarly;
+
+  /// `layouts` gives the bytes of the file that a rank writes.
+  public Simulation(Tuning tuning, Placement placement, IntFunction<Layout> layouts) {
+    this.tuning = tuning;
+    this.placement = placement;
+    pieces = new ArrayList<>(IntStream.range(0, placement.ranks()).mapToObj(layouts).map(Simulation::piecesOf).toList());
+    counts = new Counts[placement.ranks()];
+    Arrays.setAll(counts, _ -> new Counts());
+  }
+
+  public AccessPlan run() {
+    Tally all = pieces.stream().map(Tally::of).reduce(Tally.BALLOT::merge).orElseThrow();
+    boolean carried = all.largest <= Tally.CARRIED;
+    Tuning.Choice aggregation = tuning.aggregation(true);
+    if (all.bytes == 0 || (carried && Collective.suitsRankZero(all.bytes, aggregation))) {
+      alone(0, pieces.stream().flatMap(List::stream).toList());
+      return result(AccessPlan.Method.RANK_ZERO, all, tuning.independentWindow(true, 0), List.of());
+    }
+    if (Collective.skipsExchange(!all.interleaved, aggregation, false) || aggregation == Tuning.Choice.DISABLE) {
+      IntStream.range(0, counts.length).forEach(rank -> alone(rank, pieces.get(rank)));
+      return result(AccessPlan.Method.EACH_RANK, all, tuning.independentWindow(true, 0), List.of());
+    }
+    if (carried && tuning.spansNodes()) {
+      mergeWithinNodes();
+    }
+    long window = tuning.collectiveWindow(0);
+    Realms realms = tuning.realms(all.low, all.high, 0, window);
+    List<List<Client>> clients = exchangeLayouts(realms);
+    List<AccessPlan.Realm> described = new ArrayList<>();
+    for (int realm = 0; realm < realms.count(); realm++) {
+      int aggregator = tuning.aggregator(realm);
+      var schedule = new Schedule(realms, window, false);
+      for (Client client : clients.get(realm)) {
+        schedule.add(client.rank, realm, client.pieces);
+      }
+      follow(schedule, aggregator, window, MOST_STEPS / realms.count());
+      long start = realms.start(realm);
+      described.add(new AccessPlan.Realm(aggregator, start, realms.start(realm + 1) - start, realms.period(), clients.get(realm).size()));
+    }
+    return result(AccessPlan.Method.AGGREGATORS, all, window, described);
+  }
+
+  private void alone(int rank, List<Piece> own) {
+    long window = tuning.independentWindow(true, 0);
+    var schedule = new Schedule(Realms.WHOLE_FILE, window, false);
+    schedule.add(rank, 0, own);
+    follow(schedule, rank, window, MOST_STEPS / counts.length);
+  }
+
+  private void mergeWithinNodes() {
+    for (int rank = 0; rank < counts.length; rank++) {
+      int leader = NodeMerge.leader(rank, placement.node());
+      if (leader != rank) {
+        List<Piece> handed = pieces.set(rank, List.of());
+        wire.clear().putFootprints(handed);
+        counts[rank].dataMessages++;
+        counts[rank].dataBytes += wire.length() + Footprint.bytes(handed);
+        pieces.get(leader).addAll(handed);
+      }
+    }
+  }
+
+  private List<List<Client>> exchangeLayouts(Realms realms) {
+    List<List<Client>> clients = IntStream.range(0, realms.count()).<List<Client>>mapToObj(_ -> new ArrayList<>()).toList();
+    for (int rank = 0; rank < counts.length; rank++) {
+      var dealt = realms.deal(pieces.get(rank));
+      if (tuning.allToAll()) {
+        IntStream.range(0, realms.count()).forEach(realm -> dealt.putIfAbsent(realm, List.of()));
+      }
+      for (var share : dealt.entrySet()) {
+        if (!share.getValue().isEmpty()) {
+          clients.get(share.getKey()).add(new Client(rank, share.getValue()));
+        }
+        if (tuning.aggregator(share.getKey()) != rank) {
+          wire.clear().putFootprints(share.getValue());
+          counts[rank].layoutMessages++;
+          counts[rank].layoutBytes += wire.length();
+        }
+      }
+    }
+    return clients;
+  }
+
+  private void follow(Schedule schedule, int writer, long window, long budget) {
+    for (List<Step> round; (round = schedule.nextRound()) != null; budget -= round.size()) {
+      if (budget < 0) {
+        stoppedEarly = true;
+        return;
+      }
+      counts[writer].windows++;
+      for (Step step : round) {
+        long bytes = Footprint.bytes(step.parts());
+        counts[writer].windowBytes += bytes;
+        if (step.client() != writer) {
+          Counts client = counts[step.client()];
+          client.dataMessages++;
+          client.dataBytes += bytes;
+          long ring = Pipeline.ringFor(bytes, window);
+          client.bufferBytes = Math.max(client.bufferBytes, ring);
+          counts[writer].bufferBytes = Math.max(counts[writer].bufferBytes, ring);
+        }
+      }
+    }
+  }
+
+  private AccessPlan result(AccessPlan.Method method, Tally all, long window, List<AccessPlan.Realm> realms) {
+    long followed = Arrays.stream(counts).mapToLong(rank -> rank.windowBytes).sum();
+    double scale = stoppedEarly ? (double) all.bytes / followed : 1;
+    List<AccessPlan.Load> loads = new ArrayList<>();
+    for (Counts rank : counts) {
+      loads.add(
+          new AccessPlan.Load(
+              rank.layoutMessages,
+              rank.layoutBytes,
+              Math.round(scale * rank.dataMessages),
+              Math.round(scale * rank.dataBytes),
+              rank.bufferBytes + (rank.windows > 0 ? window : 0),
+              Math.round(scale * rank.windows)));
+    }
+    return new AccessPlan(method, all.bytes, window, realms, loads, !stoppedEarly);
+  }
+
+  /// Their memory is never touched.
+  private static List<Piece> piecesOf(Layout layout) {
+    List<Piece> pieces = new ArrayList<>(1);
+    Region nowhere = Region.of(MemorySegment.NULL, 0, Layout.run(0, layout.size()));
+    Arrangement.of(layout).addPieces(pieces, 0, nowhere, 1, Conversion.NONE, null);
+    return pieces;
+  }
+}
