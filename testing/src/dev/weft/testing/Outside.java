@@ -107,12 +107,10 @@ public final class Outside {
   }
 
   /// A folder of the corpus of real netCDF files: `classic`, `netcdf4`, `cdl` or `e3sm`.
-  ///
-  /// The corpus is no part of the project and cannot be installed, so its absence only ever skips.
   public static Path corpus(String folder) {
     Path path = fromEnvironment("WEFT_CORPUS", nearestCorpus()).resolve(folder);
     if (!Files.isDirectory(path)) {
-      throw skip("no corpus at " + path + "; set WEFT_CORPUS");
+      missing("no corpus at " + path + "; set WEFT_CORPUS");
     }
     return path;
   }
@@ -129,10 +127,12 @@ public final class Outside {
 
   /// Skips the test, or fails it in CI, unless `present`.
   public static void require(boolean present, String what) {
-    if (present) {
-      return;
+    if (!present) {
+      missing(what + " is not available; scripts/test installs what it can");
     }
-    String message = what + " is not available; scripts/test installs what it can";
+  }
+
+  private static void missing(String message) {
     if (Boolean.parseBoolean(System.getenv("CI"))) {
       throw new AssertionError(message);
     }

@@ -40,18 +40,21 @@ public class ScaleTest {
   @ParameterizedTest
   @ValueSource(strings = {"weft_messages=automatic", "weft_messages=enable;romio_cb_read=enable"})
   void cyclicGibibyteNeedsLittleMemory(String hints) {
-    List<String> java = Outside.java(ScaleTest.class, "-Xmx16m", "-XX:MaxDirectMemorySize=16m", "-XX:+UseSerialGC");
+    List<String> java =
+        Outside.java(ScaleTest.class, "-Xmx16m", "-XX:MaxDirectMemorySize=16m", "-XX:+UseSerialGC");
     Outside.run(LIMIT, java, folder.resolve("cyclic.nc"), hints).succeeded();
   }
 
   public static void main(String[] arguments) {
     long each = 1 << 27;
-    Schema schema = Schema.builder().dimension("x", 2 * each).variable("v", NcType.INT, "x").build();
+    Schema schema =
+        Schema.builder().dimension("x", 2 * each).variable("v", NcType.INT, "x").build();
     Weft.run(
         2,
         comm -> {
           try (Arena arena = Arena.ofShared();
-              var file = NcFile.create(comm, Path.of(arguments[0]), schema, Hints.parse(arguments[1]))) {
+              var file =
+                  NcFile.create(comm, Path.of(arguments[0]), schema, Hints.parse(arguments[1]))) {
             MemorySegment data = arena.allocate(4 * each, 8);
             Selection mine = Selection.at(comm.rank()).count(each).stride(2);
             mark(data, comm.rank() + 1);
@@ -68,7 +71,12 @@ public class ScaleTest {
     long each = (1L << 30) + 1000;
     Path path = folder.resolve("huge.nc");
     Schema schema =
-        Schema.builder().dimension("rank", 2).dimension("x", each).variable("v", NcType.SHORT, "rank", "x").variable("after", NcType.INT).build();
+        Schema.builder()
+            .dimension("rank", 2)
+            .dimension("x", each)
+            .variable("v", NcType.SHORT, "rank", "x")
+            .variable("after", NcType.INT)
+            .build();
     Weft.run(
         2,
         comm -> {
@@ -86,7 +94,8 @@ public class ScaleTest {
           }
         });
     Outside.run(LIMIT, Outside.pnetcdf("ncvalidator"), path).succeeded();
-    assertThat(Outside.run(LIMIT, Outside.netcdf("ncdump"), "-v", "after", path).succeeded().text()).contains("after = 42 ;");
+    assertThat(Outside.run(LIMIT, Outside.netcdf("ncdump"), "-v", "after", path).succeeded().text())
+        .contains("after = 42 ;");
     assertThat(NetcdfC.readShort(path, 0, 1, each - 1)).isEqualTo((short) 701);
   }
 
@@ -106,16 +115,26 @@ public class ScaleTest {
     Cost[] all = new Cost[ranks];
     Hints hints = Hints.none().withMessages().withAggregators(ranks / 8).withAllToAll(false);
     Weft.run(ranks, comm -> all[comm.rank()] = writeShare(comm, hints));
-    return Arrays.stream(all).filter(rank -> rank.writeCalls() == 0).max(Comparator.comparingLong(Cost::messages)).orElseThrow();
+    return Arrays.stream(all)
+        .filter(rank -> rank.writeCalls() == 0)
+        .max(Comparator.comparingLong(Cost::messages))
+        .orElseThrow();
   }
 
   private Cost writeShare(Comm comm, Hints hints) throws IOException {
     try (var file = ParallelFile.open(comm, folder.resolve("ranks"), CREATE, WRITE, hints)) {
-      file.setView(comm.rank() / 4 * 262_144L + comm.rank() % 4 * 256L, FLOAT, Datatype.vector(256, 64, 256, FLOAT));
+      file.setView(
+          comm.rank() / 4 * 262_144L + comm.rank() % 4 * 256L,
+          FLOAT,
+          Datatype.vector(256, 64, 256, FLOAT));
       FileStatistics before = file.statistics();
       file.writeAll(Buf.of(new float[16_384]));
       FileStatistics after = file.statistics();
-      return new Cost(after.writeCalls(), after.messages() - before.messages(), after.layoutBytes() - before.layoutBytes(), after.peakBufferBytes());
+      return new Cost(
+          after.writeCalls(),
+          after.messages() - before.messages(),
+          after.layoutBytes() - before.layoutBytes(),
+          after.peakBufferBytes());
     }
   }
 

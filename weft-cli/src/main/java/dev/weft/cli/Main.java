@@ -1,7 +1,7 @@
 package dev.weft.cli;
-import dev.weft.cli.bench.PlanCommand;
 
 import dev.weft.cli.bench.BenchCommand;
+import dev.weft.cli.bench.PlanCommand;
 import dev.weft.cli.copy.CopyCommand;
 import dev.weft.cli.diff.DiffCommand;
 import dev.weft.cli.dump.DumpCommand;

@@ -21,7 +21,8 @@ import java.util.function.IntFunction;
 /// @param realms each aggregator's part of the file, if the method has aggregators
 /// @param ranks what each rank does
 /// @param exact false if the write has so many rounds that the counts are scaled up from the first
-public record AccessPlan(Method method, long bytes, long window, List<Realm> realms, List<Load> ranks, boolean exact) {
+public record AccessPlan(
+    Method method, long bytes, long window, List<Realm> realms, List<Load> ranks, boolean exact) {
   /// The most ranks that [#ofWrite] takes.
   public static final int MAX_RANKS = 1 << 18;
 
@@ -52,7 +53,13 @@ public record AccessPlan(Method method, long bytes, long window, List<Realm> rea
   /// @param dataBytes their bytes
   /// @param bufferBytes the most memory that it needs beyond its data
   /// @param rounds the windows that it writes, each with one system call unless it has holes
-  public record Load(long layoutMessages, long layoutBytes, long dataMessages, long dataBytes, long bufferBytes, long rounds) {}
+  public record Load(
+      long layoutMessages,
+      long layoutBytes,
+      long dataMessages,
+      long dataBytes,
+      long bufferBytes,
+      long rounds) {}
 
   /// Keeps copies of the lists.
   public AccessPlan {
@@ -62,15 +69,19 @@ public record AccessPlan(Method method, long bytes, long window, List<Realm> rea
 
   /// Plans a write in which each rank fills the bytes of one datatype, laid over the file from byte
   /// 0. Unless the hints name a file system, it is one that several nodes share.
-  public static AccessPlan ofWrite(int ranks, int ranksPerNode, Hints hints, IntFunction<Datatype> bytesOfRank) {
+  public static AccessPlan ofWrite(
+      int ranks, int ranksPerNode, Hints hints, IntFunction<Datatype> bytesOfRank) {
     if (ranks < 1 || ranks > MAX_RANKS || ranksPerNode < 1) {
       throw new IllegalArgumentException(
-          "%d ranks, %d on each node: a plan takes 1 to %d ranks".formatted(ranks, ranksPerNode, MAX_RANKS));
+          "%d ranks, %d on each node: a plan takes 1 to %d ranks"
+              .formatted(ranks, ranksPerNode, MAX_RANKS));
     }
     Map<String, String> all = new TreeMap<>(hints.asMap());
     all.putIfAbsent(Hint.WEFT_FILE_SYSTEM.key(), "shared");
     var placement = new Placement(ranks, rank -> rank / ranksPerNode, List.of(), false);
-    return new Simulation(new Tuning(all, placement), placement, rank -> layout(bytesOfRank.apply(rank))).run();
+    return new Simulation(
+            new Tuning(all, placement), placement, rank -> layout(bytesOfRank.apply(rank)))
+        .run();
   }
 
   private static Layout layout(Datatype type) {

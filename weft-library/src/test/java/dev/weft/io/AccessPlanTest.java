@@ -24,7 +24,14 @@ class AccessPlanTest {
   private static IntFunction<Datatype> cube(int ranks, long side) {
     Distribution split = Distribution.block();
     int[] grid = Grid.balance(ranks, 0, 0, 0);
-    return rank -> Datatype.darray(ranks, rank, new long[] {side, side, side}, new Distribution[] {split, split, split}, grid, FLOAT);
+    return rank ->
+        Datatype.darray(
+            ranks,
+            rank,
+            new long[] {side, side, side},
+            new Distribution[] {split, split, split},
+            grid,
+            FLOAT);
   }
 
   @ParameterizedTest
@@ -51,8 +58,11 @@ class AccessPlanTest {
             assertThat(real.dataBytes()).isEqualTo(planned.dataBytes());
             assertThat(real.writeCalls()).isEqualTo(planned.rounds());
             assertThat(real.peakBufferBytes()).isLessThanOrEqualTo(planned.bufferBytes());
-            if (comm.rank() % 2 == 1) { // a leaf of the tree, which sends one message in each agreement
-              assertThat(real.messages() - before - planned.layoutMessages() - planned.dataMessages()).isBetween(1L, 3L);
+            if (comm.rank() % 2
+                == 1) { // a leaf of the tree, which sends one message in each agreement
+              assertThat(
+                      real.messages() - before - planned.layoutMessages() - planned.dataMessages())
+                  .isBetween(1L, 3L);
             }
           }
         });
@@ -62,14 +72,22 @@ class AccessPlanTest {
   void layoutsAndMemoryOfAClientDoNotGrowWithTheArray() {
     Load small = busiestClient(1024);
     Load large = busiestClient(4096);
-    assertThat(List.of(large.layoutMessages(), large.layoutBytes())).containsExactly(small.layoutMessages(), small.layoutBytes());
+    assertThat(List.of(large.layoutMessages(), large.layoutBytes()))
+        .containsExactly(small.layoutMessages(), small.layoutBytes());
     assertThat(large.bufferBytes()).isLessThanOrEqualTo(8 << 20);
     assertThat(large.dataBytes()).isEqualTo(64 * small.dataBytes());
   }
 
   @Test
   void smallPiecesOfOneNodeCrossTheNetworkTogether() {
-    AccessPlan plan = AccessPlan.ofWrite(64, 16, Hints.none(), rank -> Datatype.hindexedBlock(1, new long[] {4L * rank}, Datatype.vector(1000, 1, 64, FLOAT)));
+    AccessPlan plan =
+        AccessPlan.ofWrite(
+            64,
+            16,
+            Hints.none(),
+            rank ->
+                Datatype.hindexedBlock(
+                    1, new long[] {4L * rank}, Datatype.vector(1000, 1, 64, FLOAT)));
     assertThat(plan.realms()).hasSize(4).allMatch(realm -> realm.clients() == 4);
   }
 

@@ -116,7 +116,7 @@ class BurstBufferTest {
             assertThatThrownBy(() -> v.writeAll(Selection.at(0, 0), Buf.of(new long[] {1L << 40})))
                 .isInstanceOf(NcRangeException.class);
             assertThatThrownBy(
-                    () -> v.writeAll(Selection.at(0, 2 * comm.rank()), Buf.of(new int[1])))
+                    () -> v.writeAll(Selection.at(0, 2L * comm.rank()), Buf.of(new int[1])))
                 .isInstanceOf(IndexOutOfBoundsException.class);
             gate.complete(null);
             file.syncAll();

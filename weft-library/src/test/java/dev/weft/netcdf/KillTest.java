@@ -11,20 +11,24 @@ import dev.weft.datatype.Buf;
 import dev.weft.io.Hints;
 import dev.weft.io.RawFiles;
 import dev.weft.io.Spy;
+import dev.weft.testing.Cluster;
 import dev.weft.testing.Outside;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// Kills a real process at a random moment of writing, draining, redefining or recovering.
@@ -65,6 +69,26 @@ public class KillTest {
     assertThat(NcCheck.of(path).faults()).allMatch(fault -> fault.kind() == NcFault.Kind.WARNING);
     try (NcFile file = NcFile.open(path)) {
       check(file, returned(), logged);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OPEN_MPI, log", "MPICH, direct"})
+  void killedMpiRankEndsTheJobAndLosesNothing(Outside.Mpi mpi, String job) throws Exception {
+    var command = Outside.process(Cluster.mpi(mpi, 2).command(KillTest.class), job, 0, folder);
+    var ended = CompletableFuture.supplyAsync(() -> Outside.run(Duration.ofSeconds(60), command));
+    while (returned() < 20 && !ended.isDone()) {
+      Thread.sleep(1);
+    }
+    long victim = Long.parseLong(Files.readString(folder.resolve("process-1")));
+    ProcessHandle.of(victim).orElseThrow().destroyForcibly();
+    assertThat(ended.get().status()).isNotZero();
+    // A launcher may end before the processes that it has killed.
+    ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("process-0"))))
+        .ifPresent(other -> other.onExit().join());
+    NcRecovery.replayAll(Comm.self(), folder.resolve("data.nc"));
+    try (NcFile file = NcFile.open(folder.resolve("data.nc"))) {
+      check(file, returned(), job.equals("log"));
     }
   }
 
@@ -137,21 +161,24 @@ public class KillTest {
   /// The process that gets killed.
   public static void main(String[] arguments) {
     Path folder = Path.of(arguments[2]);
-    Weft.run(
-        Integer.parseInt(arguments[1]),
-        comm -> {
-          if (arguments[0].equals("recover")) {
-            Files.write(folder.resolve("recovering"), new byte[0]);
-            NcRecovery.replayAll(comm, folder.resolve("data.nc"));
-          } else {
-            write(
-                comm,
-                folder,
-                arguments[0].equals("log")
-                    ? Hints.none().withBurstBuffer(folder.resolve("logs"))
-                    : Hints.none());
-          }
-        });
+    int threads = Integer.parseInt(arguments[1]);
+    if (threads == 0) {
+      Weft.run(comm -> work(comm, arguments[0], folder));
+    } else {
+      Weft.run(threads, comm -> work(comm, arguments[0], folder));
+    }
+  }
+
+  private static void work(Comm comm, String job, Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("process-" + comm.rank()), Long.toString(ProcessHandle.current().pid()));
+    if (job.equals("recover")) {
+      Files.write(folder.resolve("recovering"), new byte[0]);
+      NcRecovery.replayAll(comm, folder.resolve("data.nc"));
+    } else {
+      Hints logged = Hints.none().withBurstBuffer(folder.resolve("logs"));
+      write(comm, folder, job.equals("log") ? logged : Hints.none());
+    }
   }
 
   private static void write(Comm comm, Path folder, Hints hints) throws IOException {

@@ -11,6 +11,7 @@ import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import dev.weft.io.Hints;
 import dev.weft.io.Spy;
+import dev.weft.testing.StoredLogs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,6 +87,13 @@ class RecoveryTest {
     assertThat(logs).isEmptyDirectory();
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("data.nc", "logs");
     assertThat(replay(ranks)).isEqualTo(new NcRecovery.Outcome(0, 0, 0));
+  }
+
+  @Test
+  void storedLogsOfVersionOneReplay(@TempDir Path elsewhere) throws IOException {
+    path = StoredLogs.copyTo(elsewhere);
+    assertThat(replay(2)).isEqualTo(new NcRecovery.Outcome(9, 36, 0));
+    assertThat(ints(path, "v")).isEqualTo(WHOLE);
   }
 
   @Test

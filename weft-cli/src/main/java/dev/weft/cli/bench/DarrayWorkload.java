@@ -3,7 +3,6 @@ package dev.weft.cli.bench;
 import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
-import dev.weft.datatype.Distribution;
 import dev.weft.io.ParallelFile;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -46,7 +45,9 @@ final class DarrayWorkload implements Workload {
   @Override
   public void run(Path path, Direction direction) throws IOException {
     try (ParallelFile file = direction.open(comm, path)) {
-      Datatype mine = FilePatterns.dealt(comm.size(), comm.rank(), scale.a(), scale.b(), scale.c(), Datatype.DOUBLE);
+      Datatype mine =
+          FilePatterns.dealt(
+              comm.size(), comm.rank(), scale.a(), scale.b(), scale.c(), Datatype.DOUBLE);
       file.setView(0, Datatype.DOUBLE, mine);
       direction.move(file, Buf.of(data));
     }

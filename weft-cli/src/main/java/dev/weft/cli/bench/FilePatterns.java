@@ -30,8 +30,14 @@ final class FilePatterns {
           case CYCLIC -> dealt(ranks, rank, Math.multiplyExact(a, b), c, 1, FLOAT);
           case DARRAY -> dealt(ranks, rank, a, b, c, DOUBLE);
           case ORDERED -> rows(new Share(rank * b + rank * (rank - 1L) / 2, b + rank), 1, 1);
-          case IRREGULAR -> Datatype.contiguous(a, IrregularWorkload.deal(ranks, rank, b, c).floats().resized(0, Float.BYTES * b * c));
-          case E3SM, FLOOR -> throw new IllegalArgumentException(benchmark + " has no pattern to plan");
+          case IRREGULAR ->
+              Datatype.contiguous(
+                  a,
+                  IrregularWorkload.deal(ranks, rank, b, c)
+                      .floats()
+                      .resized(0, Float.BYTES * b * c));
+          case E3SM, FLOOR ->
+              throw new IllegalArgumentException(benchmark + " has no pattern to plan");
         };
   }
 
@@ -39,7 +45,8 @@ final class FilePatterns {
   static IntFunction<Datatype> grid(Scale scale, int ranks) {
     int[] grid = Grid.balance(ranks, 0, 0, 0);
     long[] sizes = {scale.a(), scale.b(), scale.c()};
-    return rank -> Datatype.darray(ranks, rank, sizes, new Distribution[] {SPLIT, SPLIT, SPLIT}, grid, FLOAT);
+    return rank ->
+        Datatype.darray(ranks, rank, sizes, new Distribution[] {SPLIT, SPLIT, SPLIT}, grid, FLOAT);
   }
 
   private static Datatype rows(Share share, long b, long c) {
@@ -48,11 +55,21 @@ final class FilePatterns {
   }
 
   private static Datatype columns(long a, long b, long c, Share share) {
-    return Datatype.subarray(new long[] {a, b, c}, new long[] {a, b, share.count()}, new long[] {0, 0, share.start()}, FLOAT);
+    return Datatype.subarray(
+        new long[] {a, b, c},
+        new long[] {a, b, share.count()},
+        new long[] {0, 0, share.start()},
+        FLOAT);
   }
 
-  static Datatype dealt(int ranks, int rank, long rows, long columns, long atATime, Datatype element) {
+  static Datatype dealt(
+      int ranks, int rank, long rows, long columns, long atATime, Datatype element) {
     return Datatype.darray(
-        ranks, rank, new long[] {rows, columns}, new Distribution[] {WHOLE, Distribution.cyclic(atATime)}, new int[] {1, ranks}, element);
+        ranks,
+        rank,
+        new long[] {rows, columns},
+        new Distribution[] {WHOLE, Distribution.cyclic(atATime)},
+        new int[] {1, ranks},
+        element);
   }
 }

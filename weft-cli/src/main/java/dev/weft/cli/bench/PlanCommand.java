@@ -26,14 +26,24 @@ import picocli.CommandLine.Spec;
       "Runs the real planner for processes on a cluster, with no I/O. A workload is one of"
           + " 'weft bench', and its first call is planned."
     },
-    footer = {"%nExamples:", "  weft plan 3 100 1099", "  weft plan -n 16384 --grid block a=4096 b=4096 c=4096"})
+    footer = {
+      "%nExamples:",
+      "  weft plan 3 100 1099",
+      "  weft plan -n 16384 --grid block a=4096 b=4096 c=4096"
+    })
 public final class PlanCommand implements Runnable {
   @Spec private CommandSpec spec = CommandSpec.create();
 
-  @Option(names = {"-n", "--ranks"}, paramLabel = "RANKS", description = "The job's ranks (default: 64).")
+  @Option(
+      names = {"-n", "--ranks"},
+      paramLabel = "RANKS",
+      description = "The job's ranks (default: 64).")
   private int ranks = 64;
 
-  @Option(names = "--per-node", paramLabel = "RANKS", description = "The ranks on each node (default: 32).")
+  @Option(
+      names = "--per-node",
+      paramLabel = "RANKS",
+      description = "The ranks on each node (default: 32).")
   private int perNode = 32;
 
   @Option(names = "--grid", description = "Split the block workload along all three dimensions.")
@@ -75,21 +85,27 @@ public final class PlanCommand implements Runnable {
     long first = Sizes.parse(words.get(1));
     long last = Sizes.parse(words.get(2));
     if (last < first) {
-      throw new IllegalArgumentException("the last byte, %d, lies before the first, %d".formatted(last, first));
+      throw new IllegalArgumentException(
+          "the last byte, %d, lies before the first, %d".formatted(last, first));
     }
     Datatype range = Datatype.hindexedBlock(last - first + 1, new long[] {first}, Datatype.BYTE);
     Hints settings = Hints.parse("romio_cb_write=enable;romio_cb_pfr=automatic;" + hints);
-    return AccessPlan.ofWrite(aggregators, 1, settings, rank -> Datatype.contiguous(rank == 0 ? 1 : 0, range));
+    return AccessPlan.ofWrite(
+        aggregators, 1, settings, rank -> Datatype.contiguous(rank == 0 ? 1 : 0, range));
   }
 
   private AccessPlan planWorkload() {
     var agenda = new Agenda(words);
     Benchmark benchmark = agenda.benchmarks().getFirst();
     if (agenda.benchmarks().size() > 1 || (grid && benchmark != Benchmark.BLOCK)) {
-      throw new IllegalArgumentException(grid ? "--grid is for the block workload" : "name one workload");
+      throw new IllegalArgumentException(
+          grid ? "--grid is for the block workload" : "name one workload");
     }
     Scale scale = agenda.scale(benchmark);
     return AccessPlan.ofWrite(
-        ranks, perNode, Hints.parse(hints), grid ? FilePatterns.grid(scale, ranks) : FilePatterns.of(benchmark, scale, ranks));
+        ranks,
+        perNode,
+        Hints.parse(hints),
+        grid ? FilePatterns.grid(scale, ranks) : FilePatterns.of(benchmark, scale, ranks));
   }
 }

@@ -19,7 +19,9 @@ record PlanReport(AccessPlan plan, PrintWriter out) {
           case EACH_RANK -> "each rank writes its own, with no exchange";
           case AGGREGATORS -> plan.realms().size() + " aggregators write it";
         };
-    out.printf("%d ranks, %s: %s, in windows of %s.%n", plan.ranks().size(), Sizes.format(plan.bytes()), who, Sizes.format(plan.window()));
+    out.printf(
+        "%d ranks, %s: %s, in windows of %s.%n",
+        plan.ranks().size(), Sizes.format(plan.bytes()), who, Sizes.format(plan.window()));
     if (!plan.exact()) {
       out.println("Rounds and data messages are scaled up from the first rounds.");
     }
@@ -30,12 +32,22 @@ record PlanReport(AccessPlan plan, PrintWriter out) {
     if (realms.isEmpty()) {
       return;
     }
-    out.printf("%n%6s %7s %16s %16s %16s %8s %9s%n", "realm", "rank", "start", "size", "period", "clients", "rounds");
+    out.printf(
+        "%n%6s %7s %16s %16s %16s %8s %9s%n",
+        "realm", "rank", "start", "size", "period", "clients", "rounds");
     int shown = all ? realms.size() : Math.min(realms.size(), USUAL_REALMS);
     for (int i = 0; i < shown; i++) {
       AccessPlan.Realm realm = realms.get(i);
       long rounds = plan.ranks().get(realm.aggregator()).rounds();
-      out.printf("%6d %7d %16d %16d %16d %8d %9d%n", i, realm.aggregator(), realm.start(), realm.size(), realm.period(), realm.clients(), rounds);
+      out.printf(
+          "%6d %7d %16d %16d %16d %8d %9d%n",
+          i,
+          realm.aggregator(),
+          realm.start(),
+          realm.size(),
+          realm.period(),
+          realm.clients(),
+          rounds);
     }
     if (shown < realms.size()) {
       out.printf("%6s and %d more; --all shows them%n", "...", realms.size() - shown);
@@ -54,11 +66,17 @@ record PlanReport(AccessPlan plan, PrintWriter out) {
 
   private void row(String name, ToLongFunction<Load> measure, LongFunction<String> format) {
     long total = plan.ranks().stream().mapToLong(measure).sum();
-    out.printf("%-16s %14s %16s %16s%n", name, format.apply(total), most(true, measure, format), most(false, measure, format));
+    out.printf(
+        "%-16s %14s %16s %16s%n",
+        name, format.apply(total), most(true, measure, format), most(false, measure, format));
   }
 
   private String most(boolean writers, ToLongFunction<Load> measure, LongFunction<String> format) {
-    var most = plan.ranks().stream().filter(load -> (load.rounds() > 0) == writers).mapToLong(measure).max();
+    var most =
+        plan.ranks().stream()
+            .filter(load -> (load.rounds() > 0) == writers)
+            .mapToLong(measure)
+            .max();
     return most.isPresent() ? format.apply(most.getAsLong()) : "-";
   }
 }

@@ -1,6 +1,6 @@
 package dev.weft.cli.bench;
-import dev.weft.datatype.Datatype;
 
+import dev.weft.datatype.Datatype;
 import dev.weft.netcdf.Selection;
 import java.util.Arrays;
 import java.util.stream.LongStream;

@@ -206,7 +206,8 @@ final class Collective {
     var executor = new Executor(file, writing, file.windowLocks());
     if (plan.pieces == null) {
       var schedule = new Schedule(realms, window, !writing);
-      boolean merges = writing && plan.largest <= Tally.CARRIED && tuning.spansNodes() && !crew.checking();
+      boolean merges =
+          writing && plan.largest <= Tally.CARRIED && tuning.spansNodes() && !crew.checking();
       new LayoutExchange(file).fill(schedule, realms, merges ? NodeMerge.merge(file, mine) : mine);
       if (writing && myRealm >= 0) {
         schedule.add(Schedule.BACKDROP, myRealm, behind);

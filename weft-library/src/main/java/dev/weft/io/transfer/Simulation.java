@@ -46,7 +46,12 @@ public final class Simulation {
   public Simulation(Tuning tuning, Placement placement, IntFunction<Layout> layouts) {
     this.tuning = tuning;
     this.placement = placement;
-    pieces = new ArrayList<>(IntStream.range(0, placement.ranks()).mapToObj(layouts).map(Simulation::piecesOf).toList());
+    pieces =
+        new ArrayList<>(
+            IntStream.range(0, placement.ranks())
+                .mapToObj(layouts)
+                .map(Simulation::piecesOf)
+                .toList());
     counts = new Counts[placement.ranks()];
     Arrays.setAll(counts, _ -> new Counts());
   }
@@ -59,7 +64,8 @@ public final class Simulation {
       alone(0, pieces.stream().flatMap(List::stream).toList());
       return result(AccessPlan.Method.RANK_ZERO, all, tuning.independentWindow(true, 0), List.of());
     }
-    if (Collective.skipsExchange(!all.interleaved, aggregation, false) || aggregation == Tuning.Choice.DISABLE) {
+    if (Collective.skipsExchange(!all.interleaved, aggregation, false)
+        || aggregation == Tuning.Choice.DISABLE) {
       IntStream.range(0, counts.length).forEach(rank -> alone(rank, pieces.get(rank)));
       return result(AccessPlan.Method.EACH_RANK, all, tuning.independentWindow(true, 0), List.of());
     }
@@ -78,7 +84,13 @@ public final class Simulation {
       }
       follow(schedule, aggregator, window, MOST_STEPS / realms.count());
       long start = realms.start(realm);
-      described.add(new AccessPlan.Realm(aggregator, start, realms.start(realm + 1) - start, realms.period(), clients.get(realm).size()));
+      described.add(
+          new AccessPlan.Realm(
+              aggregator,
+              start,
+              realms.start(realm + 1) - start,
+              realms.period(),
+              clients.get(realm).size()));
     }
     return result(AccessPlan.Method.AGGREGATORS, all, window, described);
   }
@@ -104,7 +116,8 @@ public final class Simulation {
   }
 
   private List<List<Client>> exchangeLayouts(Realms realms) {
-    List<List<Client>> clients = IntStream.range(0, realms.count()).<List<Client>>mapToObj(_ -> new ArrayList<>()).toList();
+    List<List<Client>> clients =
+        IntStream.range(0, realms.count()).<List<Client>>mapToObj(_ -> new ArrayList<>()).toList();
     for (int rank = 0; rank < counts.length; rank++) {
       var dealt = realms.deal(pieces.get(rank));
       if (tuning.allToAll()) {
@@ -146,7 +159,8 @@ public final class Simulation {
     }
   }
 
-  private AccessPlan result(AccessPlan.Method method, Tally all, long window, List<AccessPlan.Realm> realms) {
+  private AccessPlan result(
+      AccessPlan.Method method, Tally all, long window, List<AccessPlan.Realm> realms) {
     long followed = Arrays.stream(counts).mapToLong(rank -> rank.windowBytes).sum();
     double scale = stoppedEarly ? (double) all.bytes / followed : 1;
     List<AccessPlan.Load> loads = new ArrayList<>();

@@ -1,5 +1,4 @@
 package dev.weft.io.tuning;
-import java.util.stream.IntStream;
 
 import static dev.weft.io.tuning.Hint.AUTOMATIC;
 import static dev.weft.io.tuning.Hint.DISABLE;
@@ -11,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /// The settings of an open file: the hints, with defaults for its file system and its ranks. Equal
 /// on all ranks, and immutable.
@@ -84,7 +84,9 @@ public final class Tuning {
     readSieving = Choice.of(Hint.ROMIO_DS_READ, hints, Choice.AUTOMATIC);
     writeSieving = Choice.of(Hint.ROMIO_DS_WRITE, hints, Choice.AUTOMATIC);
     sievingThreshold = Hint.ROMIO_CB_DS_THRESHOLD.number(hints, 0);
-    spansNodes = IntStream.range(0, placement.ranks()).anyMatch(rank -> placement.node().applyAsInt(rank) > 0);
+    spansNodes =
+        IntStream.range(0, placement.ranks())
+            .anyMatch(rank -> placement.node().applyAsInt(rank) > 0);
     forcedMessages = Hint.WEFT_MESSAGES.is(hints, ENABLE);
     messages = forcedMessages || !placement.threads();
     Choice toAll = Choice.of(Hint.ROMIO_CB_ALLTOALL, hints, Choice.AUTOMATIC);
