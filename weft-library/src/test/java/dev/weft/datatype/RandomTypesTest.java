@@ -9,6 +9,7 @@ import dev.weft.datatype.copy.Conversion;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.type.Types;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,6 +18,8 @@ import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /// Random nested types, checked against their type maps.
 class RandomTypesTest {
@@ -68,6 +71,30 @@ class RandomTypesTest {
         assertArrayEquals(sample.unpacked(0, packed.length), unpacked);
       }
     });
+  }
+
+  /// The swap goes by columns along the outer or the inner array, whichever is longer.
+  @ParameterizedTest
+  @CsvSource({"2, 1", "2, 9", "9, 2", "3, 3", "700, 5", "3, 4000"})
+  void arraysOfStructsInArraysOfStructsAreSwapped(int outer, int inner) {
+    Datatype item =
+        Datatype.struct(
+            new long[] {1, inner, 2},
+            new long[] {0, 8, 8 + 8L * inner},
+            new Datatype[] {Datatype.LONG, Datatype.SHORT_INT, Datatype.INT});
+    var bytes = new byte[outer * (int) item.extent()];
+    new Random(1).nextBytes(bytes);
+    var memory = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+    var packed = ByteBuffer.wrap(Packing.EXTERNAL32.pack(Buf.of(bytes, 0, outer, item)));
+    for (int i = 0; i < outer; i++) {
+      assertEquals(memory.getLong(), packed.getLong());
+      for (int j = 0; j < inner; j++) {
+        assertEquals(memory.getShort(), packed.getShort());
+        assertEquals(memory.position(memory.position() + 2).getInt(), packed.getInt());
+      }
+      assertEquals(memory.getInt(), packed.getInt());
+      assertEquals(memory.getInt(), packed.getInt());
+    }
   }
 
   @Test

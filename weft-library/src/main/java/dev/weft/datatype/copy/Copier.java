@@ -102,14 +102,26 @@ final class Copier {
     rows(source, from, 0, target, to, 0, length, 1);
   }
 
-  /// Reverses the bytes of each number in a run.
-  void swapInPlace(MemorySegment memory, long offset, long length) {
-    if (length >= LONG_RUN) {
-      swapRun(memory, offset, memory, offset, length);
-    } else {
-      Kernel kernel = kernel(swap, true, GIVEN, IN_PLACE);
-      drive(kernel, memory, offset, swap, memory, offset, swap, swap, length / swap, NO_LIST, 0);
+  /// Reverses the bytes of each number in `count` runs, `stride` apart.
+  void swapInPlace(MemorySegment memory, long offset, long length, long count, long stride) {
+    if (length < count * swap) {
+      for (long at = offset; at < offset + length; at += swap) {
+        swapEach(memory, at, count, stride);
+      }
+      return;
     }
+    for (long i = 0, at = offset; i < count; i++, at += stride) {
+      if (length >= LONG_RUN) {
+        swapRun(memory, at, memory, at, length);
+      } else {
+        swapEach(memory, at, length / swap, swap);
+      }
+    }
+  }
+
+  private void swapEach(MemorySegment memory, long offset, long count, long stride) {
+    Kernel kernel = kernel(swap, true, GIVEN, IN_PLACE);
+    drive(kernel, memory, offset, stride, memory, offset, stride, swap, count, NO_LIST, 0);
   }
 
   /// One long run, with vector code. It may have the same place on both sides.

@@ -40,8 +40,7 @@ final class CopyTemplate implements CopyLoops {
   private static final long LOW_BYTES = 0x00FF00FF00FF00FFL;
 
   // The longs of a wide cell. Each handle checks the bounds of the whole cell, so the compiler
-  // keeps
-  // one check for all of them.
+  // keeps one check for all of them.
   private static final VarHandle WORD_0 = word(0);
   private static final VarHandle WORD_1 = word(1);
   private static final VarHandle WORD_2 = word(2);

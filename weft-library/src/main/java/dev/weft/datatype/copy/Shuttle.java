@@ -9,7 +9,8 @@ import java.lang.foreign.MemorySegment;
 
 /// Moves the data of one region, with any layout, to or from one row of bytes: the *flat* side.
 final class Shuttle implements RunSink {
-  /// Many copies of an item this small are moved one run of the item at a time.
+  /// Many copies of an item this small are moved one run of the item at a time. So are those with
+  /// more runs, where that halves the number of calls.
   private static final int SMALL_ITEM_RUNS = 32;
 
   private static final int SMALL_ITEM_BYTES = 512;
@@ -124,11 +125,12 @@ final class Shuttle implements RunSink {
 
   @Override
   public void repeated(long base, Layout item, long count, long stride) {
-    if (item.runCount() > Math.min(SMALL_ITEM_RUNS, count) || item.size() > SMALL_ITEM_BYTES) {
+    long perPass = Math.max(COLUMN_BYTES / Math.max(Math.abs(stride), item.size()), 16);
+    long mostRuns = Math.min(Math.max(SMALL_ITEM_RUNS, perPass / 2), count);
+    if (item.runCount() > mostRuns || item.size() > SMALL_ITEM_BYTES) {
       RunSink.super.repeated(base, item, count, stride);
       return;
     }
-    long perPass = Math.max(COLUMN_BYTES / Math.max(Math.abs(stride), item.size()), 16);
     for (long done = 0; done < count; done += perPass) {
       columns.move(base + done * stride, item, Math.min(perPass, count - done), stride);
     }

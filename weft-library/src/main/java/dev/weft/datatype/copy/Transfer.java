@@ -142,7 +142,7 @@ final class Transfer implements Signature.WordSink {
       int early = source.flat() ? width : 1;
       int late = target.flat() && !source.flat() ? width : 1;
       shuttle.move(source, from + done, chunk, scratch.region(), 0, true, early);
-      words(0, chunk, width / early / late);
+      words(0, chunk, width / early / late, 1, 0);
       shuttle.move(target, to + done, chunk, scratch.region(), 0, false, late);
     }
   }
@@ -167,7 +167,7 @@ final class Transfer implements Signature.WordSink {
 
   void swapInPlace(Region memory, long bytes, int width) {
     if (memory.flat()) {
-      Copier.of(memory, memory, width).swapInPlace(memory.memory, memory.start(), bytes);
+      Copier.of(memory, memory, width).swapInPlace(memory.memory, memory.start(), bytes, 1, 0);
     } else {
       swapThroughScratch(memory, 0, memory, 0, bytes, width);
     }
@@ -175,10 +175,10 @@ final class Transfer implements Signature.WordSink {
 
   /// Swaps numbers in the scratch memory.
   @Override
-  public void words(long position, long bytes, int width) {
+  public void words(long position, long bytes, int width, long count, long stride) {
     if (width > 1) {
       Region region = scratch.region();
-      Copier.of(region, region, width).swapInPlace(region.memory, position, bytes);
+      Copier.of(region, region, width).swapInPlace(region.memory, position, bytes, count, stride);
     }
   }
 

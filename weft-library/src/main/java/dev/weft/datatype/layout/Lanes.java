@@ -14,6 +14,10 @@ public record Lanes(Layout lane, int cell, long count, long stride) {
   /// At least two lanes must share a cache line.
   private static final int WIDEST_STRIDE = 32;
 
+  /// Where a lane's cells are this close, reading the memory once for each lane costs less than
+  /// tiles do.
+  private static final int DENSE_STRIDE = 16;
+
   private static final int CACHE_LINE = 64;
   private static final int PAGE = 4096;
 
@@ -23,7 +27,8 @@ public record Lanes(Layout lane, int cell, long count, long stride) {
   static @Nullable Lanes find(Repeat lane, long count, long stride) {
     long distance = Math.abs(stride);
     boolean sideBySide = lane.cell > 0 && distance >= lane.cell && distance <= WIDEST_STRIDE;
-    return sideBySide && overflowsCache(lane)
+    boolean scattered = (lane.high() - lane.low()) / DENSE_STRIDE > lane.runCount();
+    return sideBySide && scattered && overflowsCache(lane)
         ? new Lanes(lane, (int) lane.cell, count, stride)
         : null;
   }

@@ -16,7 +16,8 @@ public final class Signature {
 
   /// Receives stretches of packed data whose numbers all have one width.
   public interface WordSink {
-    void words(long position, long bytes, int width);
+    /// `count` stretches of `bytes` each, `stride` apart.
+    void words(long position, long bytes, int width, long count, long stride);
   }
 
   /// Which basic type the element is; 0 for a list.
@@ -143,18 +144,34 @@ public final class Signature {
     return parts[part].wordWidthAt(position % period - starts[part]);
   }
 
-  /// Reports the bytes `from` (inclusive) to `to`, with `base` added to their positions.
+  /// Reports the bytes `from` (inclusive) to `to`, in any order, with `base` added to their
+  /// positions.
   public void walk(long base, long from, long to, WordSink sink) {
+    walk(base, from, to, 1, 0, sink);
+  }
+
+  /// The same for `copies` such ranges, `stride` apart.
+  private void walk(long base, long from, long to, long copies, long stride, WordSink sink) {
     if (wordWidth > 0) {
-      sink.words(base + from, to - from, wordWidth);
+      sink.words(base + from, to - from, wordWidth, copies, stride);
       return;
     }
     long periodStart = from - from % period;
     int i = partAt(from - periodStart);
     for (long position = from; position < to; ) {
+      long periods = position == periodStart ? (to - position) / period : 0;
+      if (periods > copies) {
+        // Each part is reported once for all the periods, since a call costs more than a swap.
+        for (long copy = 0; copy < copies; copy++) {
+          walk(base + position + copy * stride, 0, period, periods, period, sink);
+        }
+        periodStart += periods * period;
+        position = periodStart;
+        continue;
+      }
       long partStart = periodStart + starts[i];
       long end = Math.min(to, partStart + parts[i].bytes);
-      parts[i].walk(base + partStart, position - partStart, end - partStart, sink);
+      parts[i].walk(base + partStart, position - partStart, end - partStart, copies, stride, sink);
       position = end;
       if (++i == parts.length) {
         i = 0;

@@ -355,5 +355,7 @@ class MoverTest {
         Layout.run(0, 4).repeat(256, 4 * 65536).repeat(512, 4 * 128).repeat(128, 4);
     assertThat(Mover.bestChunk(columnMajor)).isEqualTo(8 << 20);
     assertThat(Mover.bestChunk(Layout.run(0, 4).repeat(1 << 20, 8))).isZero();
+    Layout threeInterleaved = Layout.run(0, 4).repeat(1 << 20, 12).repeat(3, 4);
+    assertThat(Mover.bestChunk(threeInterleaved)).isZero();
   }
 }
