@@ -67,7 +67,7 @@ final class Copier {
   private final Kernel longRuns;
   private final Kernel touches;
 
-  private Copier(int sourceKind, int targetKind, int swap) {
+  Copier(int sourceKind, int targetKind, int swap) {
     this.sourceKind = sourceKind;
     this.targetKind = targetKind;
     this.swap = swap;
@@ -148,7 +148,10 @@ final class Copier {
       if (ready) {
         longRuns.loops().rows(in, at, swap, target, b, swap, swap, count, NO_LIST, 0);
       } else {
-        warmUp(longRuns, in, at, swap, target, b, swap, swap, count, NO_LIST, 0);
+        // Another thread may have put the trial off meanwhile, and then fewer are moved.
+        bytes =
+            (long) warmUp(longRuns, in, at, swap, target, b, swap, swap, count, NO_LIST, 0)
+                << shift;
         longRuns.rest();
       }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// run of a program never makes the loop. Then the loop gets small, timed trials. They have it
 /// compiled, which takes some hundred calls but 60,000 turns within one, and they show when it is.
 ///
-/// Threads race on the counts, which does no harm.
+/// Threads race on the counts, so the same question may get another answer a moment later.
 final class Kernel {
   /// Set by tests, so that little data reaches the loops too.
   static boolean alwaysReady;
