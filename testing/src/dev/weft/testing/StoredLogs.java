@@ -13,11 +13,13 @@ import java.util.stream.Stream;
 /// A file and the version 1 logs that three ranks left for it, kept in `testing/log-1`. Every later
 /// Weft must replay them, so those files never change.
 public final class StoredLogs {
+  private static final Path STORED = Path.of(System.getProperty("weft.root", "."), "testing/log-1");
+
   private StoredLogs() {}
 
   /// Puts the file, its manifest and its logs in `folder`, and returns the file.
   public static Path copyTo(Path folder) throws IOException {
-    for (Path stored : list(Outside.root().resolve("testing/log-1"))) {
+    for (Path stored : list(STORED)) {
       Files.copy(stored, folder.resolve(stored.getFileName()), StandardCopyOption.REPLACE_EXISTING);
     }
     var manifest = new Properties();

@@ -36,7 +36,8 @@ class HintsTest {
         "cb_nodes=0", "cb_nodes=two", "cb_buffer_size=0", "cb_buffer_size=99999999999999999999",
         "cb_buffer_size=9007199254740993GiB", "romio_ds_write=on", "cb_config_list=a:b",
             "striping_unit=-1",
-        "romio_cb_ds_threshold=101", "nc_burst_buf", "nc_burst_buf_dirname="
+        "romio_cb_ds_threshold=101", "nc_burst_buf", "nc_burst_buf_dirname=",
+            "cb_config_list=a\0b:1"
       })
   void badValueNamesItsKey(String text) {
     assertThatIllegalArgumentException()

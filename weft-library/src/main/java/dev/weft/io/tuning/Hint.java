@@ -91,6 +91,9 @@ public enum Hint {
   ///
   /// @throws IllegalArgumentException naming the key, if it is not a value of this hint
   public String canonical(String value) {
+    if (value.indexOf('\0') >= 0) {
+      throw bad(value.replace('\0', ' '), "text without a NUL character");
+    }
     String word = value.strip().toLowerCase(Locale.ROOT);
     return switch (kind) {
       case WINDOW -> inRange(value, size(value, word), 1, MAX_WINDOW);
@@ -109,7 +112,7 @@ public enum Hint {
         yield value.strip();
       }
       case TEXT -> {
-        if (value.isEmpty() || value.indexOf('\0') >= 0) {
+        if (value.isEmpty()) {
           throw bad(value, "a name");
         }
         yield value;
