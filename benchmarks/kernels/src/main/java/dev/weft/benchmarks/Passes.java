@@ -24,7 +24,7 @@ public class Passes {
   @Param({"true", "false"})
   public boolean writing;
 
-  private Pass pass = Pattern.COPY.pass(0);
+  private Pass pass = Pattern.COPY.pass(1);
 
   @Setup
   public void prepare() {
