@@ -1,8 +1,7 @@
 import module dev.weft;
 
 // The Weft side of benchmarks/messages/run. It times the same cases as ../peers/messages.c, in the
-// same way
-// but for a longer warm-up.
+// same way but for a longer warm-up.
 
 static final int MOST_BYTES = 64 << 20;
 static final int[] LENGTHS = {8, 1 << 10, 16 << 10, 256 << 10, 4 << 20, MOST_BYTES};
@@ -26,6 +25,8 @@ record Cases(Comm comm, MemorySegment in, MemorySegment out) {
       pingPong("ping-pong", bytes, Datatype.BYTE);
     }
     measure("barrier", 0, comm::barrier, 1);
+    Buf word = Buf.of(in, 8, Datatype.BYTE);
+    measure("bcast", 8, () -> comm.bcast(word, 0), 1);
     for (int i = 0; i < 5; i += 2) {
       Buf mine = Buf.of(in, LENGTHS[i] / 8, Datatype.DOUBLE);
       Buf sums = Buf.of(out, LENGTHS[i] / 8, Datatype.DOUBLE);

@@ -25,6 +25,8 @@ static void ping_pong(void) {
 
 static void barrier(void) { MPI_Barrier(MPI_COMM_WORLD); }
 
+static void bcast(void) { MPI_Bcast(in, 8, MPI_BYTE, 0, MPI_COMM_WORLD); }
+
 static void allreduce(void) { MPI_Allreduce(in, out, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD); }
 
 static void alltoall(void) { MPI_Alltoall(in, count, MPI_BYTE, out, count, MPI_BYTE, MPI_COMM_WORLD); }
@@ -80,6 +82,7 @@ int main(int argc, char **argv) {
     measure("ping-pong", lengths[i], ping_pong, 2);
   }
   measure("barrier", 0, barrier, 1);
+  measure("bcast", 8, bcast, 1);
   for (int i = 0; i < 5; i += 2) {
     count = lengths[i] / 8;
     measure("allreduce", lengths[i], allreduce, 1);

@@ -1,7 +1,11 @@
 package dev.weft.comm;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.weft.comm.collective.Call;
 import dev.weft.datatype.Buf;
+import dev.weft.datatype.Datatype;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +17,15 @@ import java.util.List;
 /// rank, so they are MPI's `w` forms too; [#blocks] cuts such a list from one buffer.
 public abstract sealed class Collectives extends PointToPoint permits NonblockingCollectives {
   private final CollectiveCalls calls;
+
+  /// The cell of the one-line forms, kept because wrapping a new one would cost as much as the
+  /// call.
+  private final long[] cell = new long[1];
+
+  private final MemorySegment cellMemory = MemorySegment.ofArray(cell);
+  private final Buf asLong = Buf.of(cell);
+  private final Buf asInt = Buf.of(cellMemory, 1, Datatype.INT);
+  private final Buf asDouble = Buf.of(cellMemory, 1, Datatype.DOUBLE);
 
   Collectives(Context context) {
     super(context, 0, context.group.size());
@@ -47,8 +60,8 @@ public abstract sealed class Collectives extends PointToPoint permits Nonblockin
 
   /// The root's value.
   public final long bcast(long value, int root) {
-    long[] cell = {value};
-    bcast(Buf.of(cell), root);
+    cell[0] = value;
+    bcast(asLong, root);
     return cell[0];
   }
 
@@ -148,30 +161,30 @@ public abstract sealed class Collectives extends PointToPoint permits Nonblockin
 
   /// All ranks' values, combined.
   public final int allreduce(int value, Op op) {
-    int[] cell = {value};
-    allreduce(Buf.of(cell), op);
-    return cell[0];
+    cellMemory.set(JAVA_INT, 0, value);
+    allreduce(asInt, op);
+    return cellMemory.get(JAVA_INT, 0);
   }
 
   /// All ranks' values, combined.
   public final long allreduce(long value, Op op) {
-    long[] cell = {value};
-    allreduce(Buf.of(cell), op);
+    cell[0] = value;
+    allreduce(asLong, op);
     return cell[0];
   }
 
   /// All ranks' values, combined.
   public final double allreduce(double value, Op op) {
-    double[] cell = {value};
-    allreduce(Buf.of(cell), op);
-    return cell[0];
+    cell[0] = Double.doubleToRawLongBits(value);
+    allreduce(asDouble, op);
+    return Double.longBitsToDouble(cell[0]);
   }
 
   /// All ranks' values, combined by a logical operator.
   public final boolean allreduce(boolean value, Op op) {
-    boolean[] cell = {value};
-    allreduce(Buf.of(cell), op);
-    return cell[0];
+    boolean[] truth = {value};
+    allreduce(Buf.of(truth), op);
+    return truth[0];
   }
 
   /// Combines all ranks' `in` and gives each rank an equal block of the result. In place, `out` is
@@ -192,16 +205,16 @@ public abstract sealed class Collectives extends PointToPoint permits Nonblockin
 
   /// The values of ranks 0 to this one, combined.
   public final long scan(long value, Op op) {
-    long[] cell = {value};
-    scan(Buf.of(cell), Buf.of(cell), op);
+    cell[0] = value;
+    scan(asLong, asLong, op);
     return cell[0];
   }
 
   /// The values of ranks 0 to this one, combined.
   public final double scan(double value, Op op) {
-    double[] cell = {value};
-    scan(Buf.of(cell), Buf.of(cell), op);
-    return cell[0];
+    cell[0] = Double.doubleToRawLongBits(value);
+    scan(asDouble, asDouble, op);
+    return Double.longBitsToDouble(cell[0]);
   }
 
   /// Combines the `in` of the ranks before this one into `out`. Rank 0's `out` is left as it is.
@@ -212,9 +225,9 @@ public abstract sealed class Collectives extends PointToPoint permits Nonblockin
   /// The values of the ranks before this one, combined; 0 on rank 0. With [Op#SUM], it turns each
   /// rank's count into its offset.
   public final long exscan(long value, Op op) {
-    long[] result = {0};
-    exscan(Buf.of(new long[] {value}), Buf.of(result), op);
-    return result[0];
+    cell[0] = value;
+    exscan(asLong, asLong, op);
+    return context.channel.rank() == 0 ? 0 : cell[0];
   }
 
   private void run(Call call) {

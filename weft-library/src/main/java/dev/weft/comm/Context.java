@@ -33,7 +33,7 @@ final class Context {
     this.owner = engine.rank();
     this.group = new Group(members, owner.number());
     this.channel = channel;
-    this.wire = new Wire(channel.twin(), owner);
+    this.wire = Wire.fast(channel.twin(), owner);
   }
 
   /// Collective over `members`, which are ranks of the whole job.

@@ -1,8 +1,8 @@
 package dev.weft.comm.collective;
 
+import dev.weft.comm.engine.Pending;
 import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Scratch;
-import dev.weft.comm.engine.Transfer;
 import dev.weft.datatype.copy.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +16,9 @@ public final class Movements {
 
   private Movements() {}
 
-  /// Threads meet in memory. Processes signal peers at doubling distances.
+  /// Ranks signal peers at doubling distances. Beyond one step, threads are quicker to meet.
   public static void barrier(Wire wire) {
-    if (wire.channel.sharesMemory()) {
+    if (wire.size > 2 && wire.channel.sharesMemory()) {
       wire.channel.convene("barrier", wire, _ -> wire);
       return;
     }
@@ -116,20 +116,16 @@ public final class Movements {
 
   /// Sends to and receives from all other ranks, each rank starting with a different one.
   private static void withEveryPeer(Wire wire, @Nullable Blocks sent, @Nullable Blocks received) {
-    Transfer[] sends = new Transfer[Math.min(BURST, wire.size - 1)];
-    Transfer[] receives = new Transfer[sends.length];
+    Pending[] sends = new Pending[Math.min(BURST, wire.size - 1)];
     for (int first = 1; first < wire.size; first += BURST) {
       int count = Math.min(BURST, wire.size - first);
-      for (int i = 0; received != null && i < count; i++) {
-        int from = before(wire, first + i);
-        receives[i] = wire.startReceive(received.of(from), from);
-      }
       for (int i = 0; sent != null && i < count; i++) {
         int to = after(wire, first + i);
         sends[i] = wire.startSend(sent.of(to), to);
       }
       for (int i = 0; received != null && i < count; i++) {
-        wire.finish(receives[i], received.of(before(wire, first + i)).size());
+        int from = before(wire, first + i);
+        wire.receive(received.of(from), from);
       }
       for (int i = 0; sent != null && i < count; i++) {
         sends[i].await();

@@ -192,13 +192,8 @@ public final class Reduction {
 
     private void combine(long left, long right, long length) {
       if (length > 0) {
-        MemorySegment memory = work.memory();
-        reducer
-            .combiner()
-            .combine(
-                memory.asSlice(left, length),
-                memory.asSlice(right, length),
-                length / reducer.unit());
+        long count = length / reducer.unit();
+        reducer.combiner().combine(work.slice(left, length), work.slice(right, length), count);
       }
     }
 

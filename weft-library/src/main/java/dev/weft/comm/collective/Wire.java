@@ -7,6 +7,7 @@ import dev.weft.comm.ErrorClass;
 import dev.weft.comm.check.CheckedTransfer;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Envelope;
+import dev.weft.comm.engine.Pending;
 import dev.weft.comm.engine.Rank;
 import dev.weft.comm.engine.Scratch;
 import dev.weft.comm.engine.Transfer;
@@ -20,23 +21,40 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Each message carries a [Stamp] as its tag, so ranks that disagree on a call are found at no
 /// cost. So are lengths. A block of no bytes is sent like any other, so both sides agree on the
-/// number of messages however they say "nothing".
+/// number of messages however they say "nothing". Messages go through [Rings] where there are any.
 public final class Wire {
   private static final int CHECK_TAG = Channel.FORKED_TAGS - 1;
 
   private static final int SMALL_WORK_BYTES = 1024;
+
+  /// From this length on, copying a message aside costs a thread more than waiting for its peer.
+  private static final int RENDEZVOUS_BYTES = 1024;
+
+  private static final Pending SENT = () -> {};
 
   final int rank;
   final int size;
   final Channel channel;
   private final Rank owner;
   private final boolean stamped;
+  private final @Nullable Rings rings;
   private int calls;
   private int stamp;
   private @Nullable Call current;
   private @Nullable Scratch smallWork;
 
+  /// Local.
   public Wire(Channel channel, Rank owner) {
+    this(channel, owner, null);
+  }
+
+  /// A wire that uses shared memory if it can. Collective.
+  public static Wire fast(Channel channel, Rank owner) {
+    return new Wire(channel, owner, Rings.open(channel, owner.waiter()));
+  }
+
+  private Wire(Channel channel, Rank owner, @Nullable Rings rings) {
+    this.rings = rings;
     this.channel = channel;
     this.owner = owner;
     rank = channel.rank();
@@ -54,13 +72,15 @@ public final class Wire {
   }
 
   public void close() {
-    channel.close(left ->
-        owner
-            .leaks()
-            .note(
-                "mismatched collective calls: rank %d called %s, and this rank never matched it"
-                    .formatted(left.source(), name(left.tag())),
-                true));
+    if (rings != null) {
+      rings.close(this::reportUnmatched);
+    }
+    channel.close(left -> reportUnmatched(left.source(), left.tag(), rank));
+  }
+
+  private void reportUnmatched(int from, int tag, int to) {
+    String what = "rank %d called %s, and rank %d never matched it".formatted(from, name(tag), to);
+    owner.leaks().note("mismatched collective calls: " + what, true);
   }
 
   /// Working memory for one call. Small calls reuse their own, and so share no lock between ranks.
@@ -81,48 +101,68 @@ public final class Wire {
     }
   }
 
-  Transfer startSend(Region data, int to) {
-    return channel.startSend(data, to, stamp, false);
+  void send(Region data, int to) {
+    start(data, to, false).await();
   }
 
-  Transfer startReceive(Region room, int from) {
-    return channel.expect(room, from, stamped ? Channel.ANY : stamp);
+  /// Starts a send that the caller will await only after its own receives.
+  Pending startSend(Region data, int to) {
+    return start(data, to, channel.sharesMemory() && data.size() > RENDEZVOUS_BYTES);
   }
 
-  /// Waits for a receive and checks that it got the message that this call expects.
-  void finish(Transfer receive, long expectedBytes) {
-    boolean truncated = false;
+  private Pending start(Region data, int to, boolean synchronous) {
+    if (rings != null) {
+      rings.put(to, stamp, data);
+      if (data.size() <= Rings.SHORT_BYTES) {
+        return SENT;
+      }
+    }
+    return channel.startSend(data, to, stamp, synchronous);
+  }
+
+  /// Receives a message, and checks that it is the one that this call expects.
+  void receive(Region room, int from) {
+    if (rings == null) {
+      probeAndReceive(room, from);
+      return;
+    }
+    int theirs = rings.awaitStamp(from);
+    long bytes = rings.take(from, room);
+    check(from, theirs, bytes, room.size());
+    if (bytes > Rings.SHORT_BYTES) {
+      channel.startReceive(room, from, stamp).await();
+    }
+  }
+
+  private void probeAndReceive(Region room, int from) {
+    Transfer receive = channel.expect(room, from, stamped ? Channel.ANY : stamp);
+    long bytes;
     try {
       receive.await();
+      bytes = receive.bytes();
     } catch (CommException e) {
       if (e.errorClass() != ErrorClass.TRUNCATE) {
         throw e;
       }
-      truncated = true;
+      bytes = Long.MAX_VALUE;
     }
-    if (stamped && receive.tag() != stamp) {
-      String when = Stamp.sameNumber(stamp, receive.tag()) ? "" : " at another point in its calls";
-      throw mismatch(name(), receive.source(), name(receive.tag()) + when);
-    }
-    if (truncated || receive.bytes() != expectedBytes) {
-      String sent = truncated ? "more" : Long.toString(receive.bytes());
-      throw mismatch(
-          name() + " expecting " + expectedBytes + " bytes", receive.source(), "it with " + sent);
-    }
+    check(from, stamped ? receive.tag() : stamp, bytes, room.size());
   }
 
-  void send(Region data, int to) {
-    startSend(data, to).await();
-  }
-
-  void receive(Region room, int from) {
-    finish(startReceive(room, from), room.size());
+  private void check(int from, int theirs, long bytes, long expectedBytes) {
+    if (theirs != stamp) {
+      String when = Stamp.sameNumber(stamp, theirs) ? "" : " at another point in its calls";
+      throw mismatch(name(), from, name(theirs) + when);
+    }
+    if (bytes != expectedBytes) {
+      String sent = bytes > expectedBytes ? "more" : Long.toString(bytes);
+      throw mismatch(name() + " expecting " + expectedBytes + " bytes", from, "it with " + sent);
+    }
   }
 
   void exchange(Region data, int to, Region room, int from) {
-    Transfer receive = startReceive(room, from);
-    Transfer send = startSend(data, to);
-    finish(receive, room.size());
+    Pending send = startSend(data, to);
+    receive(room, from);
     send.await();
   }
 

@@ -80,6 +80,9 @@ public interface Channel {
   /// @param prepare runs on one rank before any other has the memory, whose content is arbitrary
   @Nullable MemorySegment shareMemory(long bytes, Consumer<MemorySegment> prepare);
 
+  /// Rouses a rank that may be asleep, waiting for a change in shared memory.
+  void wake(int rank);
+
   /// Starts to handle requests, until all ranks have closed this channel. Collective, though no
   /// rank waits. Not where [#sharesMemory].
   Service serve(Service.Handler handler);

@@ -32,8 +32,12 @@ public final class Regions {
 
   /// Copies the first `bytes` of one region to the start of another.
   public static void copy(Region from, Region to, long bytes) {
+    copy(from, 0, to, 0, bytes);
+  }
+
+  public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
     if (bytes > 0) {
-      Mover.forThisThread().copy(from, 0, to, 0, bytes);
+      Mover.forThisThread().copy(from, fromPosition, to, toPosition, bytes);
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.weft.comm.engine;
 
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
-import dev.weft.datatype.layout.Layout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -25,6 +24,13 @@ public final class Scratch implements AutoCloseable {
 
   /// Set where the buffer is too large to keep, or to leave to the collector.
   private final @Nullable Arena owner;
+
+  /// The parts last asked for, at the start and elsewhere. Small calls ask for the same ones again.
+  private @Nullable Part first;
+
+  private @Nullable Part other;
+
+  private record Part(long offset, MemorySegment bytes, Region region) {}
 
   private Scratch(MemorySegment memory, @Nullable Arena owner) {
     this.memory = memory;
@@ -65,7 +71,25 @@ public final class Scratch implements AutoCloseable {
   }
 
   public Region region(long offset, long bytes) {
-    return Region.of(memory, offset, Layout.run(0, bytes));
+    return part(offset, bytes).region;
+  }
+
+  public MemorySegment slice(long offset, long bytes) {
+    return part(offset, bytes).bytes;
+  }
+
+  private Part part(long offset, long bytes) {
+    Part part = offset == 0 ? first : other;
+    if (part == null || part.offset != offset || part.bytes.byteSize() != bytes) {
+      MemorySegment slice = memory.asSlice(offset, bytes);
+      part = new Part(offset, slice, Regions.of(slice));
+      if (offset == 0) {
+        first = part;
+      } else {
+        other = part;
+      }
+    }
+    return part;
   }
 
   /// Gives the memory back. Call it once, and only when no transfer can still touch the memory.

@@ -2,6 +2,7 @@ package dev.weft.comm.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /// Where all threads of one rank wait: they spin, then yield, then sleep. Waits ignore interrupts
 /// and keep them, since a message half sent cannot be taken back.
+///
+/// Both of the first stages give way when they do not pay. Spinning is wasted while the awaited
+/// rank needs this core, and a yield hands a busy stranger a whole time slice.
 ///
 /// Whoever makes a condition hold does so with a volatile write and then calls [#wake]. A sleeper
 /// lists itself with a volatile write and then checks its condition, so one always sees the other.
@@ -27,11 +31,29 @@ public final class Waiter {
   private static final long SHORTEST_NAP_NANOS = 10_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
 
+  /// A yield that lasts this long went to a thread that does not yield back.
+  private static final long LOST_SLICE_NANOS = 700_000;
+
+  private static final long SHY_NANOS = 20_000_000;
+
+  /// For `scripts/races`: the longest random delay before each wait and each wake.
+  private static final long JITTER_NANOS = 1000 * Long.getLong("weft.jitter.micros", 0);
+
   private final Pace pace;
   private final AtomicInteger workers = new AtomicInteger();
   private volatile List<Sleeper> sleepers = List.of();
   private volatile boolean anyAsleep;
   private volatile @Nullable Throwable failure;
+
+  // The rank's threads share the next three with no lock, since only speed depends on them.
+
+  /// How many waits in a row have outlasted their spinning.
+  private int misses;
+
+  private long lostSliceAt = System.nanoTime() - 2 * SHY_NANOS;
+
+  /// Until then, waits sleep without yielding first.
+  private long shyUntil = lostSliceAt;
 
   public Waiter(Pace pace) {
     this.pace = pace;
@@ -50,20 +72,59 @@ public final class Waiter {
   }
 
   private void await(Condition condition, boolean naps) {
-    for (int spin = pace.spins; spin >= 0; spin--) {
-      if (condition.holds()) {
-        return;
-      }
-      Thread.onSpinWait();
+    jitter();
+    if (condition.holds() || spin(condition)) {
+      return;
     }
     long start = System.nanoTime();
-    do {
-      pause();
+    while (tryYield(start)) {
+      poll();
       if (condition.holds()) {
         return;
       }
-    } while (System.nanoTime() - start < pace.yieldNanos);
+    }
     sleep(condition, start, naps);
+  }
+
+  /// Each miss halves the spinning, and every 32nd tries all of it again.
+  private boolean spin(Condition condition) {
+    for (int left = pace.spins >> (misses % Integer.SIZE); left > 0; left--) {
+      Thread.onSpinWait();
+      if (condition.holds()) {
+        if (misses != 0) { // Other ranks read this cache line.
+          misses = 0;
+        }
+        return true;
+      }
+    }
+    misses = (misses + 1) % Integer.SIZE;
+    return false;
+  }
+
+  /// Yields, unless it has gone on for long enough or has lately lost two time slices.
+  private boolean tryYield(long since) {
+    long before = System.nanoTime();
+    if (before - since >= pace.yieldNanos || before - shyUntil < 0) {
+      return false;
+    }
+    giveWay();
+    long after = System.nanoTime();
+    if (after - before >= LOST_SLICE_NANOS) {
+      if (before - lostSliceAt < SHY_NANOS / 4) {
+        shyUntil = after + SHY_NANOS;
+      }
+      lostSliceAt = shyUntil - after > 0 ? shyUntil : after;
+    }
+    return true;
+  }
+
+  private static void jitter() {
+    if (JITTER_NANOS > 0) {
+      ThreadLocalRandom random = ThreadLocalRandom.current();
+      if (random.nextInt(8) == 0) {
+        LockSupport.parkNanos(random.nextLong(JITTER_NANOS));
+      }
+    }
   }
 
   /// Lets others run, for a caller that polls in a loop of its own.
@@ -80,6 +141,7 @@ public final class Waiter {
 
   /// Makes sleepers check their conditions again.
   public void wake() {
+    jitter();
     if (anyAsleep) {
       for (Sleeper sleeper : sleepers) {
         LockSupport.unpark(sleeper.thread);
@@ -123,9 +185,7 @@ public final class Waiter {
           giveWay();
         } else if (!naps) {
           LockSupport.park(this);
-        } else if (System.nanoTime() - lastWork < pace.yieldNanos) {
-          giveWay();
-        } else {
+        } else if (!tryYield(lastWork)) {
           // A nap in proportion to the wait so far adds only a small share to it.
           long nap = (System.nanoTime() - lastWork) / 32;
           LockSupport.parkNanos(this, Math.clamp(nap, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS));

@@ -118,7 +118,8 @@ final class MpiChannel implements Channel {
   @Override
   public Envelope receiveBytes(int from, int tag) {
     Scratch head = Scratch.take(HEAD_BYTES);
-    Transfer first = expect(head.region(HEAD_BYTES), from, tag);
+    Region room = head.region(HEAD_BYTES);
+    Transfer first = from == ANY ? expect(room, from, tag) : startReceive(room, from, tag);
     first.await();
     int length = head.memory().get(JAVA_INT, 0);
     byte[] bytes = length <= inbox.length ? inbox : new byte[length];
@@ -177,6 +178,10 @@ final class MpiChannel implements Channel {
   public @Nullable MemorySegment shareMemory(long bytes, Consumer<MemorySegment> prepare) {
     return holdings.shareMemory(bytes, prepare);
   }
+
+  /// Processes only nap, and wake by themselves.
+  @Override
+  public void wake(int rank) {}
 
   @Override
   public Service serve(Service.Handler handler) {

@@ -53,7 +53,7 @@ final class MpiTransfer implements Transfer {
 
   /// A send of the start of `packed`, which it gives back when it is complete.
   static MpiTransfer of(MpiJob job, Scratch packed, long bytes) {
-    return new MpiTransfer(job, null, packed, packed.memory().asSlice(0, bytes));
+    return new MpiTransfer(job, null, packed, packed.slice(0, bytes));
   }
 
   MpiTransfer send(int to, int tag, long comm, boolean synchronous) {
@@ -77,7 +77,7 @@ final class MpiTransfer implements Transfer {
       return new MpiTransfer(job, room, null, direct);
     }
     Scratch copy = Scratch.take(bytes);
-    return new MpiTransfer(job, room, copy, copy.memory().asSlice(0, bytes));
+    return new MpiTransfer(job, room, copy, copy.slice(0, bytes));
   }
 
   /// Memory that this thread may not touch is left to the copy, which throws as it does on threads.

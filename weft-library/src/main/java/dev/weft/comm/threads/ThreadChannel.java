@@ -68,9 +68,10 @@ public final class ThreadChannel implements Channel {
   public Transfer startSend(Region data, int to, int tag, boolean synchronous) {
     Send send = new Send(waiter, rank, to, tag, data.size());
     send.data = data;
+    boolean eager = !synchronous && send.bytes <= EAGER_BYTES;
     if (send.bytes <= Send.SMALL_BYTES) {
       send.stage();
-    } else if (send.bytes <= EAGER_BYTES || !data.reachableFromAnyThread()) {
+    } else if (eager || !data.reachableFromAnyThread()) {
       Receive posted = exchange.mailboxes[to].claim(send);
       if (posted != null) {
         posted.accept(send, true);
@@ -78,7 +79,7 @@ public final class ThreadChannel implements Channel {
       }
       send.stage();
     }
-    deliver(send, to, !synchronous && send.bytes <= EAGER_BYTES);
+    deliver(send, to, eager);
     return send;
   }
 
@@ -169,6 +170,11 @@ public final class ThreadChannel implements Channel {
           return memory;
         };
     return exchange.handouts.take(handouts.incrementAndGet(), size(), MemorySegment.class, maker);
+  }
+
+  @Override
+  public void wake(int other) {
+    exchange.waiters[other].wake();
   }
 
   @Override
