@@ -52,10 +52,12 @@ public final class Scenarios {
 
   /// The scenarios of `suites`, which keep their files under `folder`.
   public static Scenarios of(Path folder, Class<?>... suites) {
+    return new Scenarios(folder, chosen(Arrays.stream(suites)));
+  }
+
+  static List<Method> chosen(Stream<Class<?>> suites) {
     String wanted = ".*(" + System.getProperty("scenario", "") + ").*";
-    return new Scenarios(
-        folder,
-        Arrays.stream(suites).flatMap(Scenarios::in).filter(m -> name(m).matches(wanted)).toList());
+    return suites.flatMap(Scenarios::in).filter(method -> name(method).matches(wanted)).toList();
   }
 
   /// A container of tests for each cluster.
@@ -132,19 +134,26 @@ public final class Scenarios {
               .filter(each -> each.getName().equals(parts[1]))
               .findFirst()
               .orElseThrow();
-      CompletableFuture<Void> watch = unlessEndedInTime(Scenarios::reportHang);
-      AtomicBoolean reports = new AtomicBoolean();
-      Weft.run(comm -> {
-        invoke(method, comm, job);
-        if (comm.rank() == 0) {
-          reports.set(true);
-        }
-      });
-      watch.cancel(false);
-      if (reports.get()) {
+      if (runOrHalt(method, job)) {
         Files.createFile(job.resolve(name(method) + PASSED));
       }
     }
+  }
+
+  /// Runs a scenario on this JVM's ranks if it fits them, and tells whether rank 0 is among them.
+  static boolean runOrHalt(Method method, Path job) {
+    CompletableFuture<Void> watch = unlessEndedInTime(Scenarios::reportHang);
+    AtomicBoolean first = new AtomicBoolean();
+    Weft.run(comm -> {
+      if (fits(method, comm.size())) {
+        invoke(method, comm, job);
+      }
+      if (comm.rank() == 0) {
+        first.set(true);
+      }
+    });
+    watch.cancel(false);
+    return first.get();
   }
 
   private static void invoke(Method method, Comm comm, Path job) throws Throwable {

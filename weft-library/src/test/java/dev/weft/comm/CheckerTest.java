@@ -100,6 +100,20 @@ class CheckerTest {
   }
 
   @Test
+  void aCollectiveThatOthersNeverMakeIsNamedAtTheEnd() {
+    for (int ranks : new int[] {2, 17}) {
+      Weft.Body body =
+          comm -> {
+            if (comm.rank() == 1) {
+              comm.gather(ONE, Buf.EMPTY, 0);
+            }
+          };
+      assertThat(failure(ErrorClass.PENDING, ranks, body))
+          .contains("rank 1 called gather(root 0), and rank 0 never matched it");
+    }
+  }
+
+  @Test
   void lostWorkFailsTheJob() {
     assertThat(failure(ErrorClass.PENDING, 2, comm -> comm.irecv(ONE, 0, 5)))
         .contains("rank 1: the request from irecv was never completed", "with tag 5");

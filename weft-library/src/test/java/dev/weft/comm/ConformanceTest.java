@@ -2,13 +2,19 @@ package dev.weft.comm;
 
 import static dev.weft.testing.Outside.Mpi.MPICH;
 import static dev.weft.testing.Outside.Mpi.OPEN_MPI;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Weft;
+import dev.weft.datatype.Buf;
+import dev.weft.datatype.Datatype;
 import dev.weft.testing.Cluster;
 import dev.weft.testing.Scenarios;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +38,24 @@ class ConformanceTest {
   Stream<DynamicNode> threads() {
     return suite()
         .on(IntStream.of(1, 2, 3, 8, 64).mapToObj(Cluster::threads).toArray(Cluster[]::new));
+  }
+
+  /// The layouts name one stretch of memory again and again.
+  @Test
+  void aMessageBetweenThreadsMayExceedTwoGibibytes() {
+    Datatype type = Datatype.hvector(32_769, 1 << 16, 0, Datatype.BYTE);
+    Weft.run(
+        2,
+        comm -> {
+          byte[] memory = new byte[1 << 16];
+          if (comm.rank() == 0) {
+            Arrays.fill(memory, (byte) 7);
+            comm.send(Buf.of(memory, 0, 1, type), 1, 0);
+          } else {
+            assertThat(comm.recv(Buf.of(memory, 0, 1, type), 0, 0).bytes()).isEqualTo(type.size());
+            assertThat(memory).containsOnly(7);
+          }
+        });
   }
 
   @TestFactory

@@ -9,13 +9,19 @@ import dev.weft.Weft;
 import dev.weft.comm.engine.Crew;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
+import dev.weft.netcdf.NcFile;
+import dev.weft.netcdf.NcType;
+import dev.weft.netcdf.Schema;
+import dev.weft.netcdf.Selection;
 import dev.weft.testing.Cluster;
 import dev.weft.testing.Outside;
 import dev.weft.testing.Outside.Mpi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -69,6 +75,40 @@ class FailureTest {
         case SKIPS_A_RUN -> {}
       }
     }
+  }
+
+  /// A program that ends with many things wrong, none of which stops it on the way.
+  static final class Sloppy {
+    private Sloppy() {}
+
+    public static void main(String[] arguments) {
+      Schema schema = Schema.builder().dimension("x", 8).variable("v", NcType.INT, "x").build();
+      Weft.run(comm -> {
+        Buf four = Buf.of(new int[4]);
+        Selection mine = Selection.at(2L * comm.rank()).count(4);
+        NcFile file = NcFile.create(comm, Path.of(arguments[0]), schema);
+        file.variable("v").writeAll(mine, four);
+        file.batch().write(file.variable("v"), mine, four);
+        comm.irecv(Buf.of(new int[1]), 0, 5);
+      });
+    }
+  }
+
+  @Test
+  void theCostlyChecksReportOnFilesAndRequestsBetweenProcesses(@TempDir Path folder) {
+    Cluster cluster = Cluster.mpi(MPICH, 2).with("-Dweft.check=true");
+    var result = Outside.run(LIMIT, cluster.command(Sloppy.class, folder.resolve("sloppy.nc")));
+    assertThat(result.status()).isNotZero();
+    assertThat(result.stderr())
+        .contains("ranks 0 and 1 write the same bytes")
+        .contains("sloppy.nc was left open, made at FailureTest.java:", "never flushed")
+        .contains("the request from irecv was never completed");
+  }
+
+  @Test
+  void tooManyRanksAreRefusedInASmallHeap() {
+    assertThat(failed(Cluster.threads(100_000_000).with("-Xmx64m"), Fault.THROWS).stderr())
+        .contains("cannot start 100000000 thread ranks: the number must be from 1 to 4096");
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.weft.testing.Scenario;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -20,6 +21,18 @@ import java.util.stream.LongStream;
 /// Collectives that only move data, blocking and not.
 final class MovementScenarios {
   private MovementScenarios() {}
+
+  /// The root runs ahead until its rings are full, with lengths on both sides of a slot's.
+  @Scenario(maxRanks = 17)
+  static void aRunOfBroadcastsArrivesInOrder(Comm comm) {
+    for (int length = 0; length < 140; length++) {
+      byte[] expected = new byte[length];
+      Arrays.fill(expected, (byte) length);
+      byte[] mine = comm.rank() == 0 ? expected.clone() : new byte[length];
+      comm.bcast(Buf.of(mine), 0);
+      assertThat(mine).isEqualTo(expected);
+    }
+  }
 
   @Scenario
   static void nobodyLeavesABarrierBeforeTheLastArrives(Comm comm, Path folder) throws Exception {

@@ -24,17 +24,18 @@ final class ProcessScenarios {
   static void theJvmKeepsItsSignals(Comm comm) {
     int[][] rows = {{1}, null};
     int caught = 0;
-    for (int i = 0; i < 1_000_000; i++) {
+    // The nulls start late, since code that has seen one is compiled with a plain test.
+    for (int i = 0; i < 3_000_000; i++) {
       try {
-        rows[i % 64 / 63][0]++;
+        rows[i / 2_000_000][0]++;
       } catch (NullPointerException _) {
         caught++;
       }
-      if (i % 400_000 == 0) {
+      if (i % 900_000 == 0) {
         System.gc();
       }
     }
-    assertThat(comm.allreduce(caught, Op.SUM)).isEqualTo(15_625 * comm.size());
+    assertThat(comm.allreduce(caught, Op.SUM)).isEqualTo(1_000_000 * comm.size());
   }
 
   /// MPICH has contexts for fewer communicators than this at one time.
