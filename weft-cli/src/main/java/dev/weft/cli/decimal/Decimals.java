@@ -5,8 +5,9 @@ import java.math.RoundingMode;
 
 /// Exact decimal rounding of doubles, and its inverse.
 ///
-/// Both multiply by 128 bits of a power of ten. That settles the rounding unless the product lies
-/// next to a half, and only then do they turn to arbitrary precision.
+/// Where a product of doubles will not do, both multiply by 128 bits of a power of ten. That
+/// settles the rounding unless the product lies next to a half; only then do they use arbitrary
+/// precision.
 public final class Decimals {
   /// The most digits that [#scale] can return.
   public static final int MAX_DIGITS = 17;
@@ -34,6 +35,18 @@ public final class Decimals {
   /// A positive, finite `value` times ten to the `power`, rounded to the nearest integer, or to the
   /// even one from halfway. Before rounding it must have at most [#MAX_DIGITS] whole digits.
   public static long scale(double value, int power) {
+    if (Math.abs(power) < EXACT_POWERS.length) {
+      // One rounding moves a product of up to twelve digits by far less than a thousandth.
+      double product = timesExactPower(value, power);
+      double nearest = Math.rint(product);
+      if (product < 1e12 && Math.abs(product - nearest) < 0.499) {
+        return (long) nearest;
+      }
+    }
+    return scaleWidely(value, power);
+  }
+
+  private static long scaleWidely(double value, int power) {
     PowerOfTen ten = PowerOfTen.of(power);
     long significand = significand(value);
     int binary = binaryExponent(value);
@@ -72,7 +85,7 @@ public final class Decimals {
       return 0;
     }
     if (digits >>> 53 == 0 && Math.abs(power) < EXACT_POWERS.length) {
-      return power < 0 ? digits / EXACT_POWERS[-power] : digits * EXACT_POWERS[power];
+      return timesExactPower((double) digits, power);
     }
     if (Math.abs(power) <= PowerOfTen.LIMIT) {
       PowerOfTen ten = PowerOfTen.of(power);
@@ -89,6 +102,10 @@ public final class Decimals {
       }
     }
     return Double.parseDouble(Long.toUnsignedString(digits) + "e" + power);
+  }
+
+  private static double timesExactPower(double value, int power) {
+    return power < 0 ? value / EXACT_POWERS[-power] : value * EXACT_POWERS[power];
   }
 
   private static BigDecimal scaleSlowly(double value, int power) {

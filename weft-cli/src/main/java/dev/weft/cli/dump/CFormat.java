@@ -57,24 +57,25 @@ final class CFormat implements ValueFormat {
   }
 
   @Override
-  public void write(Text out, long bits) {
-    double real = type.toDouble(bits);
+  public int write(byte[] out, int at, long wide) {
+    double real = Values.toDouble(type, wide);
     if (!Double.isFinite(real)) {
-      ValueFormat.writeNonFinite(out, real, type);
-      return;
+      return ValueFormat.writeNonFinite(out, at, real, type);
     }
-    out.add(before);
     if (conversion == 'c') {
       String padding = " ".repeat(Math.max(0, width - 1));
-      out.add(has('-') ? "" : padding).add((int) bits).add(has('-') ? padding : "");
-    } else {
-      String number =
-          type.isFloating()
-              ? pad(sign(Math.copySign(1, real) < 0), real(Math.abs(real)), true)
-              : integer(bits);
-      out.add(Character.isUpperCase(conversion) ? number.toUpperCase(Locale.ROOT) : number);
+      at = Text.put(out, at, has('-') ? before : before + padding);
+      out[at] = (byte) wide;
+      return Text.put(out, at + 1, has('-') ? padding + after : after);
     }
-    out.add(after);
+    String number =
+        type.isFloating()
+            ? pad(sign(Math.copySign(1, real) < 0), real(Math.abs(real)), true)
+            : integer(type == NcType.CHAR ? (byte) wide : wide);
+    if (Character.isUpperCase(conversion)) {
+      number = number.toUpperCase(Locale.ROOT);
+    }
+    return Text.put(out, at, before + number + after);
   }
 
   private String real(double size) {
@@ -86,8 +87,7 @@ final class CFormat implements ValueFormat {
     };
   }
 
-  private String integer(long bits) {
-    long value = type == NcType.CHAR ? (byte) bits : type.toLong(bits);
+  private String integer(long value) {
     int unused = 64 - argumentBits;
     boolean signed = conversion == 'd' || conversion == 'i';
     long argument = signed ? value << unused >> unused : value << unused >>> unused;

@@ -66,22 +66,21 @@ final class DataPrinter {
       return;
     }
     RowFrame frame = new RowFrame(variable, style);
-    Rows rows = rows(variable.definition(), frame);
-    int step = pieceLength(frame);
+    Rows rows = rows(variable, frame);
+    int step = pieceLength(rows, frame);
     CompletableFuture<Long> carried = CompletableFuture.completedFuture(0L);
     for (long next = 0; next < elements; next += step) {
       Piece piece = pending.size() < workerCount * PIECES_PER_WORKER ? new Piece() : writeOldest();
-      long first = next;
+      piece.select(next, (int) Math.min(step, elements - next));
       CompletableFuture<Long> before = carried;
       carried =
           CompletableFuture.supplyAsync(
               () -> {
                 try {
-                  piece.read(variable, first, (int) Math.min(step, elements - first));
+                  return rows.print(piece, before::join);
                 } catch (IOException e) {
                   throw new UncheckedIOException(e);
                 }
-                return rows.print(piece, before::join);
               },
               workers);
       pending.add(new Pending(piece, variable.type(), carried));
@@ -89,8 +88,8 @@ final class DataPrinter {
   }
 
   /// Whole rows if they fit, since such pieces need not wait for each other.
-  private static int pieceLength(RowFrame frame) {
-    int most = Math.min(Piece.MAX_ELEMENTS, COMMENT_BYTES_PER_PIECE / (frame.commentBytes() + 1));
+  private static int pieceLength(Rows rows, RowFrame frame) {
+    int most = Math.min(rows.pieceLength(), COMMENT_BYTES_PER_PIECE / (frame.commentBytes() + 1));
     return frame.rowLength() > most ? Math.max(most, 1) : most - (int) (most % frame.rowLength());
   }
 
@@ -111,17 +110,18 @@ final class DataPrinter {
     return oldest.piece();
   }
 
-  private Rows rows(NcVariable variable, RowFrame frame) {
+  private Rows rows(Variable variable, RowFrame frame) {
+    NcVariable definition = variable.definition();
     NcType type = variable.type();
     Optional<ValueFormat> format =
-        Values.text(variable, "C_format")
+        Values.text(definition, "C_format")
             .filter(_ -> !style.precision().overrides(type))
             .flatMap(text -> CFormat.parse(text, type));
     if (type == NcType.CHAR && format.isEmpty()) {
-      return new StringRows(frame);
+      return new StringRows(variable, frame);
     }
     if (style.times() != Style.Times.NUMBERS) {
-      Optional<TimeAxis> axis = TimeAxis.of(bounded.getOrDefault(variable.name(), variable));
+      Optional<TimeAxis> axis = TimeAxis.of(bounded.getOrDefault(variable.name(), definition));
       if (axis.isPresent()) {
         format = Optional.of(new TimeFormat(axis.get(), type, style.times().separator()));
       }

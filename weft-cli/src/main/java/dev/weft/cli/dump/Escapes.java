@@ -14,6 +14,15 @@ enum Escapes {
   private static final String NAMED_BYTES = "\b\f\r\t\013\\'\"";
   private static final String THEIR_LETTERS = "bfrtv\\'\"";
 
+  /// The bytes that stand for themselves in any string.
+  private static final boolean[] PLAIN = new boolean[256];
+
+  static {
+    for (int c = ' '; c < 0x7F; c++) {
+      PLAIN[c] = NAMED_BYTES.indexOf(c) < 0;
+    }
+  }
+
   private final String afterNewline;
   private final boolean asciiOnly;
 
@@ -51,12 +60,33 @@ enum Escapes {
     return out;
   }
 
-  /// Writes one byte of a string. After a newline, the string goes on in a new pair of quotes.
-  void write(Text out, byte value) {
-    int c = value & 0xFF;
-    if (c >= ' ' && c < 0x7F && c != '\\' && c != '\'' && c != '"') {
-      out.add(c);
-    } else if (c == '\n') {
+  /// Writes part of a string without its trailing NULs, and returns where those start.
+  int write(Text out, byte[] text, int from, int to) {
+    int end = to;
+    while (end > from && text[end - 1] == 0) {
+      end--;
+    }
+    for (int at = from; at < end; ) {
+      int plainEnd = plainEnd(text, at, end);
+      out.add(text, at, plainEnd);
+      for (at = plainEnd; at < end && !PLAIN[text[at] & 0xFF]; at++) {
+        writeSpecial(out, text[at] & 0xFF);
+      }
+    }
+    return end;
+  }
+
+  private static int plainEnd(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && PLAIN[text[at] & 0xFF]) {
+      at++;
+    }
+    return at;
+  }
+
+  /// After a newline, the string goes on in a new pair of quotes.
+  private void writeSpecial(Text out, int c) {
+    if (c == '\n') {
       out.add(afterNewline);
     } else if (NAMED_BYTES.indexOf(c) >= 0) {
       out.add('\\', THEIR_LETTERS.charAt(NAMED_BYTES.indexOf(c)));

@@ -9,7 +9,6 @@ import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -122,23 +121,16 @@ final class HeaderPrinter {
   }
 
   private void string(byte[] bytes) throws IOException {
-    int end = bytes.length;
-    while (end > 0 && bytes[end - 1] == 0) {
-      end--;
-    }
-    out.add('"');
-    for (int i = 0; i < end; i++) {
-      Escapes.IN_ATTRIBUTES.write(out, bytes[i]);
-      drainIfLong();
-    }
+    Escapes.IN_ATTRIBUTES.write(out.add('"'), bytes, 0, bytes.length);
     out.add("\" ;");
+    drainIfLong();
   }
 
   private void numbers(NcAttribute attribute) throws IOException {
     ValueFormat format = ValueFormat.typed(attribute.type(), style.precision());
-    ByteBuffer stored = ByteBuffer.wrap(attribute.bytes());
+    long[] values = Values.wide(attribute);
     for (int i = 0; i < attribute.length(); i++) {
-      format.write(out, Values.at(attribute.type(), stored, i));
+      out.add(format, values[i]);
       out.add(i < attribute.length() - 1 ? ", " : " ;");
       drainIfLong();
     }
@@ -147,12 +139,12 @@ final class HeaderPrinter {
   /// Repeats the values as dates in a comment: one or two on the same line, and more below it.
   private void dates(NcAttribute attribute, TimeAxis axis) throws IOException {
     ValueFormat format = new TimeFormat(axis, attribute.type(), style.times().separator());
-    ByteBuffer stored = ByteBuffer.wrap(attribute.bytes());
+    long[] values = Values.wide(attribute);
     Text date = new Text();
     long column = 0;
     for (int i = 0; i < attribute.length(); i++) {
       date.setLength(0);
-      format.write(date, Values.at(attribute.type(), stored, i));
+      date.add(format, values[i]);
       date.add(i < attribute.length() - 1 ? "," : "");
       column += 1L + date.length();
       if (attribute.length() > 2 && (i == 0 || column > style.lineLength())) {

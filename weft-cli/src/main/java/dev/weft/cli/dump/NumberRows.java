@@ -1,25 +1,34 @@
 package dev.weft.cli.dump;
 
 import dev.weft.netcdf.NcType;
-import dev.weft.netcdf.NcVariable;
+import dev.weft.netcdf.Variable;
+import java.io.IOException;
 import java.util.function.LongSupplier;
 
 /// Prints rows as lists of values. What a piece carries over is the column that it ends in.
 final class NumberRows implements Rows {
-  private static final int CONTINUATION_INDENT = 4;
+  private static final byte[] NEW_LINE = {'\n', ' ', ' ', ' ', ' '};
+
+  /// The length of the comma and space after a value.
+  private static final int SEPARATOR = 2;
 
   /// A value with its comma is never moved to a new line unless it is longer than this.
   private static final int ALWAYS_FITS = 2;
 
+  /// Values are formatted so many at a time. A short loop is compiled sooner, and only once.
+  private static final int BLOCK = 32;
+
+  private final Variable variable;
   private final NcType type;
   private final ValueFormat format;
   private final RowFrame frame;
   private final Style style;
+  private final boolean floating;
   private final boolean hasFill;
   private final long fill;
-  private final double realFill;
 
-  NumberRows(NcVariable variable, ValueFormat format, RowFrame frame, Style style) {
+  NumberRows(Variable variable, ValueFormat format, RowFrame frame, Style style) {
+    this.variable = variable;
     this.type = variable.type();
     this.format = format;
     this.frame = frame;
@@ -31,13 +40,22 @@ final class NumberRows implements Rows {
                 .attribute("_FillValue")
                 .filter(own -> own.type() == type && own.length() == 1)
                 .isPresent();
-    fill = type.toLong(variable.fillBits());
-    realFill = type.toDouble(variable.fillBits());
+    fill = Values.widen(type, variable.definition().fillBits());
+    floating = type.isFloating();
   }
 
   @Override
-  public long print(Piece piece, LongSupplier carried) {
-    formatValues(piece);
+  public int pieceLength() {
+    return Piece.MAX_NUMBERS;
+  }
+
+  @Override
+  public long print(Piece piece, LongSupplier carried) throws IOException {
+    piece.readNumbers(variable);
+    piece.tokens.setLength(0);
+    for (int from = 0; from < piece.count; from += BLOCK) {
+      formatValues(piece, from, Math.min(from + BLOCK, piece.count));
+    }
     long inRow = piece.first % frame.rowLength();
     long column = inRow == 0 ? 0 : carried.getAsLong();
     for (int from = 0, to; from < piece.count; from = to, inRow = 0) {
@@ -59,26 +77,31 @@ final class NumberRows implements Rows {
   }
 
   /// The costly part, which needs nothing from other pieces. Each value gets a comma and a space.
-  private void formatValues(Piece piece) {
-    Text tokens = piece.tokens;
-    tokens.setLength(0);
-    for (int i = 0; i < piece.count; i++) {
-      long bits = Values.at(type, piece.stored, i);
-      if (hasFill && isFill(bits)) {
-        tokens.add('_');
+  private void formatValues(Piece piece, int from, int to) {
+    byte[] out = piece.tokens.reserve(BLOCK * ValueFormat.ROOM);
+    int at = piece.tokens.length();
+    for (int i = from; i < to; i++) {
+      long wide = piece.numbers[i];
+      if (isFill(wide)) {
+        out[at++] = '_';
       } else {
-        format.write(tokens, bits);
+        at = format.write(out, at, wide);
       }
-      piece.tokenEnds[i] = tokens.add(',', ' ').length();
+      out[at] = ',';
+      out[at + 1] = ' ';
+      at += SEPARATOR;
+      piece.tokenStarts[i + 1] = at;
     }
+    piece.tokens.setLength(at);
   }
 
   /// Floats and doubles count as fill within one machine epsilon, in their own arithmetic.
-  private boolean isFill(long bits) {
-    if (!type.isFloating()) {
-      return type.toLong(bits) == fill;
+  private boolean isFill(long wide) {
+    if (!floating) {
+      return wide == fill && hasFill;
     }
-    double real = type.toDouble(bits);
+    double real = Double.longBitsToDouble(wide);
+    double realFill = Double.longBitsToDouble(fill);
     if (!Double.isFinite(real) || !Double.isFinite(realFill)) {
       return Double.compare(real, realFill) == 0;
     }
@@ -87,39 +110,44 @@ final class NumberRows implements Rows {
         : Math.abs(realFill - real) <= Math.abs(0x1p-52 * real);
   }
 
+  /// Copies the values `from` to `to` line by line, and returns the column after them.
   private long fillLines(Piece piece, int from, int to, boolean endsRow, long column) {
-    int lastColumn = style.lineLength() - 2;
-    int lineStart = tokenStart(piece, from);
-    int start = lineStart;
-    for (int i = from; i < to; i++) {
-      int end = tokenEnd(piece, i, endsRow && i == to - 1);
-      if (column + end - start > lastColumn && end - start > ALWAYS_FITS) {
-        piece.text.add(piece.tokens, lineStart, start).add('\n').add(' ', ' ').add(' ', ' ');
-        lineStart = start;
-        column = CONTINUATION_INDENT;
-      }
-      column += end - start;
-      start = end;
+    int[] starts = piece.tokenStarts;
+    int end = starts[to] - (endsRow ? SEPARATOR : 0);
+    int start = starts[from];
+    int next = firstMoved(starts, from, to, end, start - column);
+    for (; next < to; next = firstMoved(starts, next + 1, to, end, start - column)) {
+      piece.text.add(piece.tokens, start, starts[next]).add(NEW_LINE, 0, NEW_LINE.length);
+      start = starts[next];
+      column = NEW_LINE.length - 1;
     }
-    piece.text.add(piece.tokens, lineStart, start);
-    return column;
+    piece.text.add(piece.tokens, start, end);
+    return column + end - start;
+  }
+
+  /// The first of the values `from` to `to` that does not fit on a line, or else `to`.
+  ///
+  /// @param end where the last of them ends
+  /// @param origin where in the values' text the line's column 0 would be
+  private int firstMoved(int[] starts, int from, int to, int end, long origin) {
+    long limit = origin + style.lineLength() - 2;
+    for (int i = from; i < to; i++) {
+      int valueEnd = Math.min(starts[i + 1], end);
+      if (valueEnd > limit && valueEnd - starts[i] > ALWAYS_FITS) {
+        return i;
+      }
+    }
+    return to;
   }
 
   private void onePerLine(Piece piece, int from, int to, boolean endsRow) {
     for (int i = from; i < to; i++) {
       boolean lastInRow = endsRow && i == to - 1;
-      piece.text.add(piece.tokens, tokenStart(piece, i), tokenEnd(piece, i, lastInRow));
+      int end = piece.tokenStarts[i + 1] - (lastInRow ? SEPARATOR : 0);
+      piece.text.add(piece.tokens, piece.tokenStarts[i], end);
       if (!lastInRow) {
         frame.valueComment(piece.text, piece.first + i);
       }
     }
-  }
-
-  private static int tokenStart(Piece piece, int index) {
-    return index == 0 ? 0 : piece.tokenEnds[index - 1];
-  }
-
-  private static int tokenEnd(Piece piece, int index, boolean withoutComma) {
-    return piece.tokenEnds[index] - (withoutComma ? 2 : 0);
   }
 }

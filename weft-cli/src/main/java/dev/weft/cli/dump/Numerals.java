@@ -6,14 +6,17 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /// Writes numbers as C's `%d`, `%u` and `%g` do, without allocating.
+///
+/// Each method writes at `at` and returns where the number ends. Digits go eight at a time, so
+/// bytes after that end are overwritten too, within [ValueFormat#ROOM].
 final class Numerals {
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /// The longest number, and the bytes that writing eight at a time may touch after it.
-  private static final int ROOM = 40;
-
-  private static final long[] POWERS = new long[19];
+  private static final long ZEROS = 0x3030_3030_3030_3030L; // "00000000"
+  private static final long ZERO_POINT = 0x3030_3030_3030_2E30L; // "0.000000"
+  private static final int EIGHT_DIGITS = 100_000_000;
+  private static final long[] POWERS = new long[Decimals.MAX_DIGITS + 1];
 
   static {
     POWERS[0] = 1;
@@ -24,103 +27,117 @@ final class Numerals {
 
   private Numerals() {}
 
-  static void signed(Text out, long value) {
-    byte[] bytes = out.reserve(ROOM);
-    int at = out.length();
-    bytes[at] = '-';
-    out.setLength(at + (value < 0 ? 1 : 0));
-    unsigned(out, value < 0 ? -value : value);
+  static int signed(byte[] out, int at, long value) {
+    out[at] = '-';
+    long sign = value >> 63;
+    return unsigned(out, at - (int) sign, (value ^ sign) - sign);
   }
 
-  static void unsigned(Text out, long value) {
-    if (value < 0) {
-      unsigned(out, Long.divideUnsigned(value, 10));
-      out.add('0' + (int) Long.remainderUnsigned(value, 10));
-      return;
+  static int unsigned(byte[] out, int at, long value) {
+    if (value < 0 || value >= EIGHT_DIGITS) {
+      return moreThanEight(out, at, value);
     }
-    int guess = ((64 - Long.numberOfLeadingZeros(value | 1)) * 1233) >>> 12; // times log10(2)
-    int count = (value | 1) >= POWERS[guess] ? guess + 1 : guess;
-    out.setLength(putDigits(out.reserve(ROOM), out.length(), value, count));
+    long digits = spread(value);
+    int leadingZeros = Long.numberOfTrailingZeros(digits | (1L << 56)) >>> 3;
+    put(out, at, digits >>> (8 * leadingZeros));
+    return at + 8 - leadingZeros;
+  }
+
+  private static int moreThanEight(byte[] out, int at, long value) {
+    long first = (value >>> 1) / (EIGHT_DIGITS / 2);
+    int end = unsigned(out, at, first);
+    put(out, end, spread(value - first * EIGHT_DIGITS));
+    return end + 8;
   }
 
   /// Writes a finite `value` with up to `precision` significant digits and no trailing zeros.
   ///
   /// @param keepPoint whether a point stays when no digit follows it
-  static void general(Text out, double value, int precision, boolean keepPoint) {
-    if (precision > Decimals.MAX_DIGITS) {
-      out.add(Double.doubleToRawLongBits(value) < 0 ? "-" : "");
-      out.add(RealNotation.general(Math.abs(value), precision, keepPoint, false));
-      return;
-    }
-    byte[] bytes = out.reserve(ROOM);
-    int at = out.length();
-    bytes[at] = '-';
+  static int general(byte[] out, int at, double value, int precision, boolean keepPoint) {
+    out[at] = '-';
     at += (int) (Double.doubleToRawLongBits(value) >>> 63);
-
+    double size = Math.abs(value);
+    if (precision > Decimals.MAX_DIGITS) {
+      return Text.put(out, at, RealNotation.general(size, precision, keepPoint, false));
+    }
     int exponent = 0;
     long digits = 0;
-    if (value != 0) {
-      exponent = Decimals.exponent(Math.abs(value));
-      digits = Decimals.scale(Math.abs(value), precision - 1 - exponent);
+    if (size != 0) {
+      exponent = Decimals.exponent(size);
+      digits = Decimals.scale(size, precision - 1 - exponent);
       if (digits == POWERS[precision]) {
         digits = POWERS[precision - 1];
         exponent++;
       }
     }
     boolean scientific = exponent < -4 || exponent >= precision;
-    int end = putPointed(bytes, at, digits, precision, scientific ? 1 : exponent + 1);
-    while (bytes[end - 1] == '0') {
-      end--;
-    }
-    if (bytes[end - 1] == '.' && !keepPoint) {
-      end--;
-    }
-    out.setLength(scientific ? putExponent(bytes, end, exponent) : end);
+    int end = pointed(out, at, digits, precision, scientific ? 1 : exponent + 1, keepPoint);
+    return scientific ? exponent(out, end, exponent) : end;
   }
 
   /// Writes `count` digits with a point after the first `whole` of them, which may be down to -3.
-  private static int putPointed(byte[] bytes, int at, long digits, int count, int whole) {
+  /// They are handled as one digit, eight in the middle and eight at the end.
+  private static int pointed(
+      byte[] out, int at, long digits, int count, int whole, boolean keepPoint) {
+    long nine;
+    long last = 0;
+    if (count <= 9) {
+      nine = digits * POWERS[9 - count];
+    } else {
+      long seventeen = digits * POWERS[17 - count];
+      nine = seventeen / EIGHT_DIGITS;
+      last = spread(seventeen - nine * EIGHT_DIGITS);
+    }
+    long first = nine / EIGHT_DIGITS;
+    long middle = spread(nine - first * EIGHT_DIGITS);
+    int significant =
+        last != 0
+            ? 17 - (Long.numberOfLeadingZeros(last) >>> 3)
+            : 9 - (Long.numberOfLeadingZeros(middle) >>> 3);
+
     if (whole <= 0) {
-      EIGHT_BYTES.set(bytes, at, 0x3030_3030_3030_2E30L); // "0.000000"
-      return putDigits(bytes, at + 2 - whole, digits, count);
+      EIGHT_BYTES.set(out, at, ZERO_POINT);
+      at += 2 - whole;
     }
-    int end = putDigits(bytes, at + 1, digits, count);
-    for (int i = at; i < at + whole; i++) {
-      bytes[i] = bytes[i + 1];
+    out[at] = (byte) ('0' + first);
+    put(out, at + 1, middle);
+    if (whole <= 0) {
+      put(out, at + 9, last);
+      return at + significant;
     }
-    bytes[at + whole] = '.';
-    return end;
+    // The digits after the point are written again, one place further on.
+    if (whole <= 8) {
+      put(out, at + whole + 1, middle >>> (8 * (whole - 1)));
+      put(out, at + 10, last);
+    } else {
+      put(out, at + 9, last);
+      put(out, at + whole + 1, last >>> (8 * (whole - 9)));
+    }
+    out[at + whole] = '.';
+    return at + (significant > whole ? significant + 1 : keepPoint ? whole + 1 : whole);
   }
 
-  private static int putExponent(byte[] bytes, int at, int exponent) {
-    bytes[at] = 'e';
-    bytes[at + 1] = (byte) (exponent < 0 ? '-' : '+');
+  private static int exponent(byte[] out, int at, int exponent) {
+    out[at] = 'e';
+    out[at + 1] = (byte) (exponent < 0 ? '-' : '+');
     int size = Math.abs(exponent);
-    return putUpToEight(bytes, at + 2, size, size < 100 ? 2 : 3);
+    int count = size < 100 ? 2 : 3;
+    put(out, at + 2, spread(size) >>> (8 * (8 - count)));
+    return at + 2 + count;
   }
 
-  private static int putDigits(byte[] bytes, int at, long value, int count) {
-    if (count > 16) {
-      at = putUpToEight(bytes, at, value / 10_000_000_000_000_000L, count - 16);
-      value %= 10_000_000_000_000_000L;
-      count = 16;
-    }
-    if (count > 8) {
-      at = putUpToEight(bytes, at, value / 100_000_000, count - 8);
-      value %= 100_000_000;
-      count = 8;
-    }
-    return putUpToEight(bytes, at, value, count);
-  }
-
-  /// Splits the value into halves, quarters and single digits, side by side in one long.
-  private static int putUpToEight(byte[] bytes, int at, long value, int count) {
-    long fours = value / 10_000 | (value % 10_000) << 32;
+  /// The eight digits of `value`, one in each byte and the first in the lowest. It splits the value
+  /// into halves, quarters and single digits, side by side in one long.
+  private static long spread(long value) {
+    long high = (value * 109_951_163) >>> 40; // divided by 10,000
+    long fours = high | ((value - high * 10_000) << 32);
     long hundreds = ((fours * 10_486) >>> 20) & 0x0000_007F_0000_007FL;
-    long twos = hundreds | (fours - hundreds * 100) << 16;
+    long twos = hundreds | ((fours - hundreds * 100) << 16);
     long tens = ((twos * 103) >>> 10) & 0x000F_000F_000F_000FL;
-    long ones = tens | (twos - tens * 10) << 8;
-    EIGHT_BYTES.set(bytes, at, (ones | 0x3030_3030_3030_3030L) >>> (64 - 8 * count));
-    return at + count;
+    return tens | ((twos - tens * 10) << 8);
+  }
+
+  private static void put(byte[] out, int at, long digits) {
+    EIGHT_BYTES.set(out, at, digits | ZEROS);
   }
 }

@@ -90,7 +90,8 @@ final class RowFrame {
       if (i > 0) {
         out.add(',');
       }
-      Numerals.unsigned(out, element / strides[d] % shape[d] + (style.fortranIndices() ? 1 : 0));
+      out.add(
+          Numerals::unsigned, element / strides[d] % shape[d] + (style.fortranIndices() ? 1 : 0));
     }
   }
 

@@ -1,12 +1,20 @@
 package dev.weft.cli.dump;
 
+import dev.weft.netcdf.Variable;
+import java.io.IOException;
 import java.util.function.LongSupplier;
 
 /// Prints each row of a char variable as a string, without its trailing NULs. What a piece carries
 /// over is the number of NULs that it held back, not knowing whether anything follows them.
-record StringRows(RowFrame frame) implements Rows {
+record StringRows(Variable variable, RowFrame frame) implements Rows {
   @Override
-  public long print(Piece piece, LongSupplier carried) {
+  public int pieceLength() {
+    return Piece.MAX_CHARACTERS;
+  }
+
+  @Override
+  public long print(Piece piece, LongSupplier carried) throws IOException {
+    piece.readCharacters(variable);
     long inRow = piece.first % frame.rowLength();
     boolean continuesRow = inRow != 0;
     boolean carriedNulsShow = false;
@@ -17,7 +25,7 @@ record StringRows(RowFrame frame) implements Rows {
         frame.open(piece.text, piece.first + from);
         piece.text.add('"');
       }
-      int end = writeUpToTrailingNuls(piece, from, to);
+      int end = Escapes.IN_DATA.write(piece.text, piece.characters, from, to);
       carriedNulsShow |= inRow != 0 && end > from;
       heldBack = to - end;
       if (inRow + (to - from) == frame.rowLength()) {
@@ -26,16 +34,5 @@ record StringRows(RowFrame frame) implements Rows {
     }
     piece.leadingNuls = carriedNulsShow ? carried.getAsLong() : 0;
     return continuesRow && heldBack == piece.count ? carried.getAsLong() + heldBack : heldBack;
-  }
-
-  private static int writeUpToTrailingNuls(Piece piece, int from, int to) {
-    int end = to;
-    while (end > from && piece.stored.get(end - 1) == 0) {
-      end--;
-    }
-    for (int i = from; i < end; i++) {
-      Escapes.IN_DATA.write(piece.text, piece.stored.get(i));
-    }
-    return end;
   }
 }

@@ -11,6 +11,13 @@ final class Text {
   private byte[] bytes = new byte[256];
   private int length;
 
+  /// Writes `text` into `out` at `at`, and returns where it ends.
+  static int put(byte[] out, int at, String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    System.arraycopy(encoded, 0, out, at, encoded.length);
+    return at + encoded.length;
+  }
+
   int length() {
     return length;
   }
@@ -43,18 +50,20 @@ final class Text {
   }
 
   Text add(String text) {
-    return add(text.getBytes(UTF_8));
+    byte[] encoded = text.getBytes(UTF_8);
+    return add(encoded, 0, encoded.length);
   }
 
-  Text add(byte[] source) {
-    return add(source, 0, source.length);
+  Text add(ValueFormat format, long wide) {
+    length = format.write(reserve(ValueFormat.ROOM), length, wide);
+    return this;
   }
 
   Text add(Text source, int from, int to) {
     return add(source.bytes, from, to);
   }
 
-  private Text add(byte[] source, int from, int to) {
+  Text add(byte[] source, int from, int to) {
     System.arraycopy(source, from, reserve(to - from), length, to - from);
     length += to - from;
     return this;

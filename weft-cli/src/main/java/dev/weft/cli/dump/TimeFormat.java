@@ -12,33 +12,32 @@ record TimeFormat(TimeAxis axis, NcType type, char separator) implements ValueFo
   private static final double HALF_MICROSECOND = 0.5e-6;
 
   @Override
-  public void write(Text out, long bits) {
-    double time = type.toDouble(bits);
+  public int write(byte[] out, int at, long wide) {
+    double time = Values.toDouble(type, wide);
     if (!Double.isFinite(time)) {
-      ValueFormat.writeNonFinite(out, time, NcType.DOUBLE);
-      return;
+      return ValueFormat.writeNonFinite(out, at, time, NcType.DOUBLE);
     }
     Optional<Moment> moment = axis.moment(time);
-    out.add('"');
+    StringBuilder text = new StringBuilder().append('"');
     if (moment.isPresent()) {
-      writeDate(out, moment.get());
-      writeTimeOfDay(out, moment.get().hour());
+      writeDate(text, moment.get());
+      writeTimeOfDay(text, moment.get().hour());
     }
-    out.add('"');
+    return Text.put(out, at, text.append('"').toString());
   }
 
-  private void writeDate(Text out, Moment moment) {
+  private void writeDate(StringBuilder out, Moment moment) {
     if (axis.hasYears()) {
       if (moment.year() < 0) {
-        out.add('-');
+        out.append('-');
       }
-      writeField(out, Math.abs(moment.year()), 4).add('-');
+      writeField(out, Math.abs(moment.year()), 4).append('-');
     }
-    writeField(out, moment.month(), 2).add('-');
+    writeField(out, moment.month(), 2).append('-');
     writeField(out, moment.day(), 2);
   }
 
-  private void writeTimeOfDay(Text out, double hours) {
+  private void writeTimeOfDay(StringBuilder out, double hours) {
     int hour = (int) (hours + HALF_MICROSECOND / 60 / 60);
     double minutes = 60 * (hours - hour);
     int minute = (int) (minutes + HALF_MICROSECOND / 60);
@@ -47,19 +46,19 @@ record TimeFormat(TimeAxis axis, NcType type, char separator) implements ValueFo
     boolean fraction = seconds - second >= HALF_MICROSECOND;
 
     if (fraction || second != 0 || minute != 0 || hour != 0) {
-      writeField(out.add(separator), hour, 2);
+      writeField(out.append(separator), hour, 2);
     }
     if (fraction || second != 0 || minute != 0) {
-      writeField(out.add(':'), minute, 2);
+      writeField(out.append(':'), minute, 2);
     }
     if (fraction) {
-      out.add(':').add(RealNotation.fixed(seconds, 6, false));
+      out.append(':').append(RealNotation.fixed(seconds, 6, false));
     } else if (second != 0) {
-      writeField(out.add(':'), second, 2);
+      writeField(out.append(':'), second, 2);
     }
   }
 
-  private static Text writeField(Text out, long value, int digits) {
-    return out.add(RealNotation.zeroPadded(Long.toString(value), digits));
+  private static StringBuilder writeField(StringBuilder out, long value, int digits) {
+    return out.append(RealNotation.zeroPadded(Long.toString(value), digits));
   }
 }

@@ -2,64 +2,59 @@ package dev.weft.cli.dump;
 
 import dev.weft.netcdf.NcType;
 
-/// Writes single values of one type, given as their bits. Safe for use by many threads.
+/// Writes single values of one type, given in their wide form (see [Values]). Safe for use by many
+/// threads.
 interface ValueFormat {
-  void write(Text out, long bits);
+  /// More bytes than any format touches for one value.
+  int ROOM = 1024;
+
+  /// Writes at `at`, which has [#ROOM] bytes after it, and returns where the text ends.
+  int write(byte[] out, int at, long wide);
 
   /// The format of data that has no `C_format`.
   static ValueFormat plain(NcType type, Precision precision) {
-    return type.isFloating() ? new Real(type, precision.digits(type), false) : new Whole(type, "");
+    if (type.isFloating()) {
+      return new Real(type, precision.digits(type), false);
+    }
+    return type == NcType.UINT64 ? Numerals::unsigned : Numerals::signed;
   }
 
   /// The format of attributes, whose values must show their type.
   static ValueFormat typed(NcType type, Precision precision) {
-    return switch (type) {
-      case FLOAT, DOUBLE -> new Real(type, precision.digits(type), true);
-      case BYTE, CHAR -> new Whole(type, "b");
-      case SHORT -> new Whole(type, "s");
-      case INT -> new Whole(type, "");
-      case INT64 -> new Whole(type, "LL");
-      case UBYTE -> new Whole(type, "UB");
-      case USHORT -> new Whole(type, "US");
-      case UINT -> new Whole(type, "U");
-      case UINT64 -> new Whole(type, "ULL");
-    };
+    if (type.isFloating()) {
+      return new Real(type, precision.digits(type), true);
+    }
+    String suffix =
+        switch (type) {
+          case BYTE -> "b";
+          case SHORT -> "s";
+          case INT64 -> "LL";
+          case UBYTE -> "UB";
+          case USHORT -> "US";
+          case UINT -> "U";
+          case UINT64 -> "ULL";
+          default -> "";
+        };
+    ValueFormat digits = plain(type, precision);
+    return (out, at, wide) -> Text.put(out, digits.write(out, at, wide), suffix);
   }
 
   /// Writes NaN or an infinity, which no format changes.
-  static void writeNonFinite(Text out, double value, NcType type) {
-    out.add(Double.toString(value));
-    if (type == NcType.FLOAT) {
-      out.add('f');
-    }
-  }
-
-  record Whole(NcType type, String suffix) implements ValueFormat {
-    @Override
-    public void write(Text out, long bits) {
-      if (type.isUnsigned()) {
-        Numerals.unsigned(out, type.toLong(bits));
-      } else {
-        Numerals.signed(out, type.toLong(bits));
-      }
-      if (!suffix.isEmpty()) {
-        out.add(suffix);
-      }
-    }
+  static int writeNonFinite(byte[] out, int at, double value, NcType type) {
+    int end = Text.put(out, at, Double.toString(value));
+    out[end] = 'f';
+    return type == NcType.FLOAT ? end + 1 : end;
   }
 
   record Real(NcType type, int digits, boolean showsType) implements ValueFormat {
     @Override
-    public void write(Text out, long bits) {
-      double real = type.toDouble(bits);
+    public int write(byte[] out, int at, long wide) {
+      double real = Double.longBitsToDouble(wide);
       if (!Double.isFinite(real)) {
-        writeNonFinite(out, real, type);
-        return;
+        return writeNonFinite(out, at, real, type);
       }
-      Numerals.general(out, real, digits, showsType);
-      if (showsType && type == NcType.FLOAT) {
-        out.add('f');
-      }
+      int end = Numerals.general(out, at, real, digits, showsType);
+      return showsType && type == NcType.FLOAT ? Text.put(out, end, "f") : end;
     }
   }
 }

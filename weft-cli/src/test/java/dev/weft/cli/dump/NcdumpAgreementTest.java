@@ -87,19 +87,21 @@ class NcdumpAgreementTest {
 
   @Test
   void rowsLongerThanAPiecePrintTheSame() throws IOException {
-    int length = Piece.MAX_ELEMENTS * 5 / 2 + 3;
+    int length = Piece.MAX_CHARACTERS * 5 / 2 + 3;
+    int numbers = Piece.MAX_NUMBERS * 5 / 2 + 3;
     Schema schema =
         Schema.builder()
             .dimension("y", 3)
             .dimension("x", length)
-            .variable("numbers", NcType.INT, "y", "x")
+            .dimension("n", numbers)
+            .variable("numbers", NcType.INT, "y", "n")
             .variable("text", NcType.CHAR, "y", "x")
             .variable("line", NcType.CHAR, "x")
             .build();
     Path path = folder.resolve("long.nc");
     try (NcFile file = NcFile.create(Comm.self(), path, schema)) {
       RandomFiles.fill(
-          file.variable("numbers"), 3 * length, _ -> random.nextInt() >> random.nextInt(32));
+          file.variable("numbers"), 3 * numbers, _ -> random.nextInt() >> random.nextInt(32));
       RandomFiles.fill(
           file.variable("text"),
           3 * length,
