@@ -1,6 +1,6 @@
 import module dev.weft;
 
-/// Writes an input for `benchmarks/copy-diff`: float variables of one shape, with random values.
+/// Writes an input for `benchmarks/tools`: float variables of one shape, with random values.
 ///
 /// Arguments: the file; the numbers of variables, of records (0 for fixed variables), and of rows
 /// and columns in a variable or record.
