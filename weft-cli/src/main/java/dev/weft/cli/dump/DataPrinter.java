@@ -6,17 +6,18 @@ import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Schema;
 import dev.weft.netcdf.Variable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /// Prints the values of variables. Worker threads read and format them piece by piece, and the
 /// calling thread writes the pieces out in order. A fixed number of pieces exists.
@@ -24,20 +25,23 @@ final class DataPrinter {
   /// One thread writes, and it cannot keep up with more workers than this.
   private static final int MAX_WORKERS = 32;
 
+  /// About twice what a worker's pieces take when they are full of long numbers.
+  private static final long HEAP_PER_WORKER = 10 << 20;
+
   private static final int PIECES_PER_WORKER = 3;
   private static final int COMMENT_BYTES_PER_PIECE = 1 << 20;
 
   private final Style style;
   private final OutputStream out;
   private final Progress progress;
-  private final int workerCount = Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS);
+  private final int workerCount = workerCount(Runtime.getRuntime());
   private final Queue<Pending> pending = new ArrayDeque<>();
 
   /// The variable that a `bounds` attribute names, and the one whose units it therefore shares.
   /// `ncdump` remembers only the file's last such attribute.
   private Map<String, NcVariable> bounded = Map.of();
 
-  private record Pending(Piece piece, NcType type, CompletableFuture<Long> carried) {}
+  private record Pending(Piece piece, NcType type, Future<Long> carried) {}
 
   DataPrinter(Schema schema, Style style, OutputStream out, Progress progress) {
     this.progress = progress;
@@ -46,6 +50,11 @@ final class DataPrinter {
     for (NcVariable variable : schema.variables()) {
       Values.text(variable, "bounds").ifPresent(bounds -> bounded = Map.of(bounds, variable));
     }
+  }
+
+  private static int workerCount(Runtime runtime) {
+    int most = Math.min(runtime.availableProcessors(), MAX_WORKERS);
+    return Math.clamp(runtime.maxMemory() / HEAP_PER_WORKER, 1, most);
   }
 
   void print(List<Variable> variables) throws IOException {
@@ -68,21 +77,13 @@ final class DataPrinter {
     RowFrame frame = new RowFrame(variable, style);
     Rows rows = rows(variable, frame);
     int step = pieceLength(rows, frame);
-    CompletableFuture<Long> carried = CompletableFuture.completedFuture(0L);
+    Future<Long> carried = CompletableFuture.completedFuture(0L);
     for (long next = 0; next < elements; next += step) {
       Piece piece = pending.size() < workerCount * PIECES_PER_WORKER ? new Piece() : writeOldest();
       piece.select(next, (int) Math.min(step, elements - next));
-      CompletableFuture<Long> before = carried;
-      carried =
-          CompletableFuture.supplyAsync(
-              () -> {
-                try {
-                  return rows.print(piece, before::join);
-                } catch (IOException e) {
-                  throw new UncheckedIOException(e);
-                }
-              },
-              workers);
+      Future<Long> before = carried;
+      // Not supplyAsync: it needs memory to fail, so with a full heap it would never end.
+      carried = workers.submit(() -> rows.print(piece, () -> await(before)));
       pending.add(new Pending(piece, variable.type(), carried));
     }
   }
@@ -96,18 +97,26 @@ final class DataPrinter {
   /// Writes the oldest piece when it is ready, and returns it for reuse.
   private Piece writeOldest() throws IOException {
     Pending oldest = pending.remove();
-    try {
-      oldest.carried().join();
-    } catch (CompletionException e) {
-      switch (e.getCause()) {
-        case UncheckedIOException failure -> throw failure.getCause();
-        case RuntimeException failure -> throw failure;
-        case null, default -> throw e;
-      }
-    }
+    await(oldest.carried());
     oldest.piece().drainTo(out);
     progress.advance((long) oldest.piece().count * oldest.type().size());
     return oldest.piece();
+  }
+
+  private static long await(Future<Long> job) throws IOException {
+    try {
+      return job.get();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    } catch (ExecutionException e) {
+      switch (e.getCause()) {
+        case IOException failure -> throw failure;
+        case RuntimeException failure -> throw failure;
+        case Error failure -> throw failure;
+        case null, default -> throw new IOException(e);
+      }
+    }
   }
 
   private Rows rows(Variable variable, RowFrame frame) {

@@ -3,7 +3,6 @@ package dev.weft.cli.dump;
 import dev.weft.netcdf.NcType;
 import dev.weft.netcdf.Variable;
 import java.io.IOException;
-import java.util.function.LongSupplier;
 
 /// Prints rows as lists of values. What a piece carries over is the column that it ends in.
 final class NumberRows implements Rows {
@@ -50,14 +49,14 @@ final class NumberRows implements Rows {
   }
 
   @Override
-  public long print(Piece piece, LongSupplier carried) throws IOException {
+  public long print(Piece piece, Carried carried) throws IOException {
     piece.readNumbers(variable);
     piece.tokens.setLength(0);
     for (int from = 0; from < piece.count; from += BLOCK) {
       formatValues(piece, from, Math.min(from + BLOCK, piece.count));
     }
     long inRow = piece.first % frame.rowLength();
-    long column = inRow == 0 ? 0 : carried.getAsLong();
+    long column = inRow == 0 ? 0 : carried.await();
     for (int from = 0, to; from < piece.count; from = to, inRow = 0) {
       to = from + (int) Math.min(piece.count - from, frame.rowLength() - inRow);
       boolean endsRow = inRow + (to - from) == frame.rowLength();
@@ -119,7 +118,7 @@ final class NumberRows implements Rows {
     for (; next < to; next = firstMoved(starts, next + 1, to, end, start - column)) {
       piece.text.add(piece.tokens, start, starts[next]).add(NEW_LINE, 0, NEW_LINE.length);
       start = starts[next];
-      column = NEW_LINE.length - 1;
+      column = NEW_LINE.length - 1L;
     }
     piece.text.add(piece.tokens, start, end);
     return column + end - start;

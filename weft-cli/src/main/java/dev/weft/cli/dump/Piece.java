@@ -11,8 +11,8 @@ import java.lang.foreign.MemorySegment;
 /// A run of one variable's elements on its way to the output. One thread at a time works on a
 /// piece, and its buffers serve one run after another.
 final class Piece {
-  static final int MAX_NUMBERS = 1 << 15;
-  static final int MAX_CHARACTERS = 1 << 18;
+  static final int MAX_NUMBERS = 1 << 14;
+  static final int MAX_CHARACTERS = 1 << 16;
 
   private static final int NULS_PER_WRITE = 1 << 14;
 

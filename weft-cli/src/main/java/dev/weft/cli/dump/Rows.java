@@ -1,10 +1,14 @@
 package dev.weft.cli.dump;
 
 import java.io.IOException;
-import java.util.function.LongSupplier;
 
 /// Turns pieces of one variable into text. Many threads do so at once, each with its own piece.
 sealed interface Rows permits NumberRows, StringRows {
+  /// The number that a piece leaves for the next.
+  interface Carried {
+    long await() throws IOException;
+  }
+
   /// The most elements that a piece may have.
   int pieceLength();
 
@@ -12,7 +16,6 @@ sealed interface Rows permits NumberRows, StringRows {
   ///
   /// A piece that starts within a row depends on one number that the piece before it leaves.
   ///
-  /// @param carried waits for that number
   /// @return the number for the next piece
-  long print(Piece piece, LongSupplier carried) throws IOException;
+  long print(Piece piece, Carried carried) throws IOException;
 }

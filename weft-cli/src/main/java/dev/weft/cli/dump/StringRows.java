@@ -2,7 +2,6 @@ package dev.weft.cli.dump;
 
 import dev.weft.netcdf.Variable;
 import java.io.IOException;
-import java.util.function.LongSupplier;
 
 /// Prints each row of a char variable as a string, without its trailing NULs. What a piece carries
 /// over is the number of NULs that it held back, not knowing whether anything follows them.
@@ -13,7 +12,7 @@ record StringRows(Variable variable, RowFrame frame) implements Rows {
   }
 
   @Override
-  public long print(Piece piece, LongSupplier carried) throws IOException {
+  public long print(Piece piece, Carried carried) throws IOException {
     piece.readCharacters(variable);
     long inRow = piece.first % frame.rowLength();
     boolean continuesRow = inRow != 0;
@@ -32,7 +31,7 @@ record StringRows(Variable variable, RowFrame frame) implements Rows {
         frame.close(piece.text.add('"'), piece.first + to - 1);
       }
     }
-    piece.leadingNuls = carriedNulsShow ? carried.getAsLong() : 0;
-    return continuesRow && heldBack == piece.count ? carried.getAsLong() + heldBack : heldBack;
+    piece.leadingNuls = carriedNulsShow ? carried.await() : 0;
+    return continuesRow && heldBack == piece.count ? carried.await() + heldBack : heldBack;
   }
 }

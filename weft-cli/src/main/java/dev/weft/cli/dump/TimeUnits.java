@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// A `units` attribute such as `days since 2000-01-01 12:00`, read as `ncdump` reads it.
+/// Units of time such as `days since 2000-01-01 12:00`, read as `ncdump` reads it.
 record TimeUnits(Unit unit, Moment origin) {
   private static final Pattern SINCE =
       Pattern.compile("\\s*+(\\S++)\\s*+since\\s*+([^T\\s]++)[T\\s]*+(\\S*+)");

@@ -141,6 +141,13 @@ class DumpCommandTest {
   }
 
   @Test
+  void aSmallHeapIsEnoughOnManyCores() throws IOException {
+    var java = Outside.java(Main.class, "-Xmx16m", "-XX:ActiveProcessorCount=32");
+    Path file = oneRow(NcType.INT, 4_000_000);
+    assertThat(Outside.run(LIMIT, java, "dump", file).succeeded().text()).endsWith("_ ;\n}\n");
+  }
+
+  @Test
   void aRowLargerThanTheHeapGoesThroughDumpAndGen() throws IOException {
     int length = 24 << 20;
     Path path = folder.resolve("row.nc");
