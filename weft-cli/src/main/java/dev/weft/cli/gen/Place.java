@@ -1,5 +1,7 @@
 package dev.weft.cli.gen;
 
+import java.util.regex.Pattern;
+
 /// A spot in CDL text.
 ///
 /// @param line counted from 1
@@ -7,6 +9,8 @@ package dev.weft.cli.gen;
 /// @param before the line up to the spot, or the end of that if it is long
 /// @param after the rest of the line, or the start of that if it is long
 record Place(String file, long line, long column, String before, String after) {
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Z}\\p{Cf}&&[^ ]]");
+
   CdlException error(String message) {
     return new CdlException(describe(message));
   }
@@ -27,9 +31,16 @@ record Place(String file, long line, long column, String before, String after) {
             file,
             line,
             column,
-            printable(message),
+            printable(nameInvisibles(message)),
             printable(before + after),
             before.replaceAll("[^\t]", " "));
+  }
+
+  /// Text pasted from a web page has no-break spaces, which CDL takes for parts of names.
+  private static String nameInvisibles(String message) {
+    return INVISIBLE
+        .matcher(message)
+        .replaceAll(found -> "<" + Character.getName(found.group().codePointAt(0)) + ">");
   }
 
   /// The text is not ours, so keep it from steering the terminal.

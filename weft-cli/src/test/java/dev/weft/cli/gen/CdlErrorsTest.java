@@ -34,6 +34,12 @@ class CdlErrorsTest {
   }
 
   @Test
+  void namesCharactersThatCannotBeSeen() {
+    assertThat(error("netcdf a { variables: int v; data: v\u00A0= 1; }"))
+        .contains("no variable 'v<NO-BREAK SPACE>'");
+  }
+
+  @Test
   void showsOnlyPartOfALongLine() {
     String start =
         "netcdf a { dimensions: t=UNLIMITED; variables: int v(t); data: v=" + "1,".repeat(100_000);

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.cli.Main;
+import dev.weft.cli.Tools;
 import dev.weft.testing.Outside;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,7 +63,10 @@ class GenCommandTest {
 
   @Test
   void readsWhatDumpWroteForVariablesNamedLikeSections() throws IOException {
-    assertThat(dump(generate(KEYWORDS_AS_NAMES))).isEqualTo(KEYWORDS_AS_NAMES);
+    Path first = Files.move(generate(KEYWORDS_AS_NAMES), folder.resolve("first.nc"));
+    Path second = generate(dump(first));
+    assertThat(dump(second)).isEqualTo(KEYWORDS_AS_NAMES);
+    Tools.weft("diff", first, second).succeeded();
     assertThat(dump(generate(KEYWORDS_AS_NAMES.replace(" :", ":")))).isEqualTo(KEYWORDS_AS_NAMES);
   }
 
