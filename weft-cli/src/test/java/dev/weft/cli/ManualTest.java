@@ -23,12 +23,31 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Compiles every `java` block of the Markdown pages. CONTRIBUTING.md has the convention.
+/// Follows the Markdown pages' links, and compiles their `java` blocks. CONTRIBUTING.md has the
+/// convention.
 class ManualTest {
   private static final Pattern BLOCK_OR_GIVEN =
       Pattern.compile("(?ms)^ *```java\\n(?<code>.*?)^ *```|^ *<!-- given:(?<given>.*?)-->");
+  private static final Pattern LOCAL_LINK =
+      Pattern.compile("\\]\\((?<file>[\\w./-]*)(?:#(?<heading>[\\w-]+))?\\)");
 
   @TempDir Path classes;
+
+  @Test
+  void everyLinkLeadsSomewhere() throws IOException {
+    List<String> broken = new ArrayList<>();
+    for (Path page : pages()) {
+      String prose = Files.readString(page).replaceAll("(?s)```.*?```|`.*?`", "");
+      for (Matcher link = LOCAL_LINK.matcher(prose); link.find(); ) {
+        Path target = link.group("file").isEmpty() ? page : page.resolveSibling(link.group("file"));
+        String heading = link.group("heading");
+        if (!Files.exists(target) || (heading != null && !anchors(target).contains(heading))) {
+          broken.add(Outside.root().relativize(page) + ": " + link.group());
+        }
+      }
+    }
+    assertThat(broken).isEmpty();
+  }
 
   @Test
   void theJavaCodeCompiles() throws IOException {
@@ -55,7 +74,15 @@ class ManualTest {
         .startsWith("page.md:4: cannot find symbol");
   }
 
-  static List<Path> pages() throws IOException {
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.matches("#+ .*"))
+        .map(
+            line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+        .toList();
+  }
+
+  private static List<Path> pages() throws IOException {
     List<Path> pages = new ArrayList<>();
     for (String folder : List.of("", "docs", "benchmarks", "examples")) {
       Path start = Outside.root().resolve(folder);
@@ -96,9 +123,6 @@ class ManualTest {
   }
 
   private List<String> errors(List<Snippet> snippets) {
-    if (snippets.isEmpty()) {
-      return List.of();
-    }
     var findings = new DiagnosticCollector<JavaFileObject>();
     String library = Library.location().toString();
     List<String> options =
