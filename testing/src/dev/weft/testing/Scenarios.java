@@ -108,7 +108,7 @@ public final class Scenarios {
         break;
       }
     }
-    return failures;
+    return Map.copyOf(failures);
   }
 
   private static void runHere(Cluster cluster, Method method, Path job) {

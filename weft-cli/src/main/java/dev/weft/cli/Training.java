@@ -6,7 +6,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
-/// A short run of each command, which the launcher records in the JVM's ahead-of-time cache.
+/// Short runs of the commands, which the launcher records in the JVM's ahead-of-time caches: one
+/// for `programs`, and one for the `tools`.
 ///
 /// `bench` is left out, so that its first pass is as cold as that of a user's program.
 final class Training {
@@ -21,7 +22,6 @@ final class Training {
             .variable("x", NcType.DOUBLE, "x").attribute("x", "valid_range", 0.0, 0.5)
             .variable("y", NcType.INT, "y").attribute("y", "valid_min", 0)
             .variable("v", NcType.FLOAT, "time", "y", "x").attribute("v", "_FillValue", -1.5f)
-            .dimension("z", 300_000).variable("wide", NcType.DOUBLE, "z")
             .build();
         Weft.run(2, comm -> {
           Share mine = comm.grid(0).share(0, 32);
@@ -42,42 +42,43 @@ final class Training {
   private static final String CDL =
       """
       netcdf c {
-      dimensions: t = UNLIMITED, x = 4 ;
+      dimensions: t = UNLIMITED, x = 4, z = 300000 ;
       variables:
         double t(t) ; t:units = "days since 2000-01-01" ; t:actual_range = 0., 1.25 ;
         short s(t, x) ; s:_FillValue = -1s ; s:scale_factor = 1.e-3f ;
-        char c(t, x) ; float f(x) ; :title = "two\\nlines" ;
+        double wide(z) ; char c(t, x) ; float f(x) ; :title = "two\\nlines" ;
       data: t = 0, 1.25 ; s = 1, _, -300 ; c = "ab", "" ; f = 1e30, NaNf, 0.1 ;
       }
       """;
 
   /// One command on each line. `@` stands for the folder of their files.
-  private static final String COMMANDS =
+  private static final String PROGRAMS = "run @/Program.java @/a.nc";
+
+  private static final String TOOLS =
       """
       --help
       --version
-      run @/Program.java @/a.nc
+      gen -o @/a.nc @/c.cdl
       copy -n 2 -k classic @/a.nc @/b.nc
-      copy -n 2 -V v,wide -d x,,,2 @/a.nc @/c.nc
+      copy -n 2 -V s,wide -d x,,,2 @/a.nc @/c.nc
       diff -n 2 @/a.nc @/a.nc
-      diff -n 2 -v v,wide @/a.nc @/a.nc
+      diff -n 2 -v s,wide @/a.nc @/a.nc
       check @/a.nc
       offsets @/a.nc
-      gen -o @/c.nc @/c.cdl
-      dump -h @/c.nc
-      dump -t -v t,s,c,f @/c.nc
+      dump -h @/a.nc
+      dump -t -v t,s,c,f @/a.nc
       dump @/a.nc
       """;
 
   private Training() {}
 
-  static void main() throws IOException {
+  static void main(String[] args) throws IOException {
     Path folder = Files.createTempDirectory("weft-training");
     int failures = 0;
     try {
       Files.writeString(folder.resolve("Program.java"), PROGRAM);
       Files.writeString(folder.resolve("c.cdl"), CDL);
-      for (String command : COMMANDS.lines().toList()) {
+      for (String command : (args[0].equals("tools") ? TOOLS : PROGRAMS).lines().toList()) {
         failures += Main.execute(words(command, folder)) == 0 ? 0 : 1;
       }
     } finally {

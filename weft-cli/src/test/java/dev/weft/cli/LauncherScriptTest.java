@@ -72,6 +72,14 @@ class LauncherScriptTest {
   }
 
   @Test
+  void programsAndToolsEachTrainOnce() {
+    for (String command : new String[] {"dump", "run", "copy", "bench"}) {
+      run(weft, command).succeeded();
+    }
+    assertThat(builds()).hasContent("build\ntraining\ntraining");
+  }
+
+  @Test
   void aFailedBuildShowsItsLogAndIsTriedAgain() throws IOException {
     program("mvn", "echo 'no such plugin'; exit 1");
     Result result = run(weft);
