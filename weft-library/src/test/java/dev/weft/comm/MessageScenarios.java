@@ -29,7 +29,25 @@ import java.util.stream.IntStream;
 final class MessageScenarios {
   private MessageScenarios() {}
 
-  /// The lengths straddle each point where an engine changes its method.
+  /// The lengths straddle each point where an engine changes its method. Threads copy these
+  /// straight across, in chunks that cut runs in two.
+  @Scenario(maxRanks = 3)
+  static void runsOfOneLengthMayHaveDifferentStrides(Comm comm) {
+    for (int run : new int[] {1, 3, 16, 25, 700}) {
+      int count = 40_000 / run;
+      int[] sent = IntStream.rangeClosed(1, count * 2 * run + 1).toArray();
+      int[] received = new int[count * (run + 5) + 2];
+      int[] expected = new int[received.length];
+      for (int i = 0; i < count; i++) {
+        System.arraycopy(sent, 1 + i * 2 * run, expected, 2 + i * (run + 5), run);
+      }
+      Buf out = Buf.of(sent, 1, 1, Datatype.vector(count, run, 2L * run, INT));
+      Buf in = Buf.of(received, 2, 1, Datatype.vector(count, run, run + 5L, INT));
+      comm.sendrecv(out, next(comm), 0, in, previous(comm), 0);
+      assertThat(Arrays.mismatch(received, expected)).as("runs of %d", run).isEqualTo(-1);
+    }
+  }
+
   @Scenario(maxRanks = 8)
   static void anyMemoryAndLayoutReachesAnyOther(Comm comm) {
     Random random = new Random(1);

@@ -93,6 +93,8 @@ final class Transfer implements Signature.WordSink {
           .run(source.memory, source.start() + from, target.memory, target.start() + to, bytes);
     } else if (!cutsNoNumber(source, from, width) || !cutsNoNumber(target, to, width)) {
       swapThroughScratch(source, from, target, to, bytes, width);
+    } else if (width == 1 && inStep(source, from, target, to)) {
+      copyInStep(source, from, target, to, bytes);
     } else if (hasLongerRuns(target, source)) {
       byRuns(target, to, source, from, bytes, true, width);
     } else if (hasLongerRuns(source, target)) {
@@ -100,6 +102,41 @@ final class Transfer implements Signature.WordSink {
     } else {
       swapThroughScratch(source, from, target, to, bytes, width);
     }
+  }
+
+  /// Whether both sides have evenly spaced runs that begin and end together, as the two ends of a
+  /// strided message often do.
+  private static boolean inStep(Region source, long from, Region target, long to) {
+    if (source.layout().evenStride() == 0 || target.layout().evenStride() == 0) {
+      return false;
+    }
+    long run = averageRun(source.layout());
+    return run == averageRun(target.layout())
+        && (from - to) % run == 0
+        && source.booleans == null
+        && target.booleans == null;
+  }
+
+  /// Whole runs go straight across, in one pass.
+  private void copyInStep(Region source, long from, Region target, long to, long bytes) {
+    long run = averageRun(source.layout());
+    long head = Math.min(bytes, Math.floorMod(-from, run));
+    long count = (bytes - head) / run;
+    long tail = head + count * run;
+    swapThroughScratch(source, from, target, to, head, 1);
+    if (count > 0) {
+      Copier.of(source, target, 1)
+          .rows(
+              source.memory,
+              source.base() + source.layout().offsetAt(from + head),
+              source.layout().evenStride(),
+              target.memory,
+              target.base() + target.layout().offsetAt(to + head),
+              target.layout().evenStride(),
+              run,
+              count);
+    }
+    swapThroughScratch(source, from + tail, target, to + tail, bytes - tail, 1);
   }
 
   private static boolean cutsNoNumber(Region region, long position, int width) {

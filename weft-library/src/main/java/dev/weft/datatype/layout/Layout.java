@@ -142,6 +142,13 @@ public abstract sealed class Layout permits Run, Repeat, Table, Concat {
     return this instanceof Repeat repeat ? repeat.lanes : null;
   }
 
+  /// The distance between runs, if this is one run repeated in ascending order; else 0.
+  public final long evenStride() {
+    return this instanceof Repeat repeat && repeat.item instanceof Run && ascending()
+        ? repeat.stride
+        : 0;
+  }
+
   /// Where the data byte at `position` lies.
   public final long offsetAt(long position) {
     return origin + locate(Objects.checkIndex(position, size));
