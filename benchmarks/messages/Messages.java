@@ -7,7 +7,7 @@ static final int MOST_BYTES = 64 << 20;
 static final int[] LENGTHS = {8, 1 << 10, 16 << 10, 256 << 10, 4 << 20, MOST_BYTES};
 static final int BATCHES = 15;
 static final double BATCH_SECONDS = 0.004;
-static final double WARM_SECONDS = 0.5;
+static final double WARM_SECONDS = 1;
 
 void main() {
   Weft.run(comm -> {

@@ -24,7 +24,7 @@ final class ReductionScenarios {
   @Scenario
   static void everyFormKeepsLowerRanksOnTheLeft(Comm comm) {
     Op op = Op.ofLongs(ReductionScenarios::compose);
-    for (int length : new int[] {0, 1, 2049, comm.size() > 8 ? 4099 : 70_001}) {
+    for (int length : new int[] {0, 1, 4097, comm.size() > 8 ? 8197 : 70_001}) {
       long[] mine = values(comm.rank(), length);
       long[] out = new long[length];
       comm.allreduce(Buf.of(mine), Buf.of(out), op);

@@ -12,7 +12,7 @@ public final class Reduction {
   private static final long CHUNK_BYTES = 256 << 10;
 
   /// From this length on, ranks share out the work of combining a chunk.
-  private static final long HALVING_BYTES = 16 << 10;
+  private static final long HALVING_BYTES = 32 << 10;
 
   private static final int ALIGNMENT = 64;
 

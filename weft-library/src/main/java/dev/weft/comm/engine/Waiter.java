@@ -36,6 +36,9 @@ public final class Waiter {
 
   private static final long SHY_NANOS = 20_000_000;
 
+  /// A waiter that will not yield spins this much longer, enough for a sleeping peer to wake.
+  private static final int SHY_SPIN_FACTOR = 32;
+
   /// For `scripts/races`: the longest random delay before each wait and each wake.
   private static final long JITTER_NANOS = 1000 * Long.getLong("weft.jitter.micros", 0);
 
@@ -45,7 +48,7 @@ public final class Waiter {
   private volatile boolean anyAsleep;
   private volatile @Nullable Throwable failure;
 
-  // The rank's threads share the next three with no lock, since only speed depends on them.
+  // The rank's threads share the next four with no lock, since only speed depends on them.
 
   /// How many waits in a row have outlasted their spinning.
   private int misses;
@@ -54,6 +57,8 @@ public final class Waiter {
 
   /// Until then, waits sleep without yielding first.
   private long shyUntil = lostSliceAt;
+
+  private boolean shy;
 
   public Waiter(Pace pace) {
     this.pace = pace;
@@ -88,7 +93,8 @@ public final class Waiter {
 
   /// Each miss halves the spinning, and every 32nd tries all of it again.
   private boolean spin(Condition condition) {
-    for (int left = pace.spins >> (misses % Integer.SIZE); left > 0; left--) {
+    int most = shy ? SHY_SPIN_FACTOR * pace.spins : pace.spins;
+    for (int left = most >> misses; left > 0; left--) {
       Thread.onSpinWait();
       if (condition.holds()) {
         if (misses != 0) { // Other ranks read this cache line.
@@ -104,7 +110,8 @@ public final class Waiter {
   /// Yields, unless it has gone on for long enough or has lately lost two time slices.
   private boolean tryYield(long since) {
     long before = System.nanoTime();
-    if (before - since >= pace.yieldNanos || before - shyUntil < 0) {
+    shy = before - shyUntil < 0;
+    if (shy || before - since >= pace.yieldNanos) {
       return false;
     }
     giveWay();
