@@ -14,9 +14,11 @@ import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -61,7 +63,15 @@ public final class Main {
 
   /// Runs the command in this JVM and returns its exit status.
   public static int execute(String... args) {
-    return commandLine(args).execute(args);
+    Optional<DumpCommand> plainDump = DumpCommand.withoutParser(args);
+    if (plainDump.isEmpty()) {
+      return commandLine(args).execute(args);
+    }
+    try {
+      return plainDump.get().call();
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      return Errors.report(commandLine(args).getSubcommands().get("dump").getCommandSpec(), e);
+    }
   }
 
   /// The parser for `args`. Reflection over a command is slow, so it holds only the one that `args`
