@@ -70,7 +70,7 @@ public final class Main {
     try {
       return plainDump.get().call();
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      return Errors.report(commandLine(args).getSubcommands().get("dump").getCommandSpec(), e);
+      return Errors.report(commandLine(args).parseArgs(args).subcommand().commandSpec(), e);
     }
   }
 
