@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.comm.engine.Crew;
 import dev.weft.comm.engine.Envelope;
+import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// How the ranks of a file act as one: each brings a value, rank 0 acts on their combination, and
 /// all leave with its answer. If any of them throws, all of them do.
@@ -23,6 +25,7 @@ public final class Agreement {
   private final Meter meter;
   private final Wire wire = new Wire();
   private boolean byMessages;
+  private @Nullable Pigeonholes pigeonholes;
 
   public Agreement(Crew crew, Meter meter) {
     this.crew = crew;
@@ -38,9 +41,15 @@ public final class Agreement {
     return meter;
   }
 
-  /// Chooses between messages and, where ranks share it, memory. All must do so at the same point.
-  void useMessages(boolean wanted) {
-    byMessages = wanted || !crew.sharesMemory();
+  /// Collective. Chooses the quickest way to meet that the tuning allows.
+  public void follow(Tuning tuning) {
+    byMessages = tuning.messages();
+    if (tuning.mapsMemory() && pigeonholes == null) {
+      pigeonholes =
+          crew.shareMemory(Pigeonholes.BYTES_PER_RANK)
+              .map(memory -> new Pigeonholes(crew, memory))
+              .orElse(null);
+    }
   }
 
   /// Runs `mine` on every rank and then `leader` on rank 0, while the others wait.
@@ -169,11 +178,15 @@ public final class Agreement {
 
   private void send(int to) {
     meter.sent(Meter.Count.CONTROL_BYTES, wire.length());
-    crew.send(wire.array(), wire.length(), to, TAG);
+    if (pigeonholes != null) {
+      pigeonholes.send(wire.array(), wire.length(), to);
+    } else {
+      crew.send(wire.array(), wire.length(), to, TAG);
+    }
   }
 
   private <T> Object receive(int from, String operation, Ballot<T> ballot) {
-    Envelope envelope = crew.receive(from, TAG);
+    Envelope envelope = pigeonholes != null ? pigeonholes.receive(from) : crew.receive(from, TAG);
     ByteBuffer in = ByteBuffer.wrap(envelope.bytes(), 0, envelope.length());
     Failure failure = Failure.read(in);
     if (failure != null) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Does one rank's share of one transfer, in either direction.
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 /// bytes of other clients travel as messages. After a failure it stops touching the file but goes
 /// on with its messages, so that no other rank waits for it.
 final class Executor {
-  static final int DATA_TAG = 1;
-
   private final SharedFile file;
   private final boolean writing;
   private final Scratch scratch = Scratch.forThisThread();
@@ -73,7 +72,7 @@ final class Executor {
   /// Follows a schedule in which this rank is a client, an aggregator or both. A write's backdrop
   /// is in the schedule; a read's is `overlay`.
   void exchange(Schedule schedule, List<Piece> overlay, long windowBytes) throws IOException {
-    var pipeline = new Pipeline(scratch.messages, meter, windowBytes);
+    var pipeline = new Pipeline(file, scratch.messages, windowBytes);
     int myRealm = file.tuning().realmOf(file.crew().rank());
     for (List<Step> round; (round = next(schedule)) != null; ) {
       List<Footprint> served = new ArrayList<>();
@@ -147,17 +146,19 @@ final class Executor {
   }
 
   private void send(Step step, int to, Pipeline pipeline) {
-    MemorySegment message = pipeline.reserve(Footprint.bytes(step.parts()));
-    attempt(Count.COPY_TIME, () -> copy(step.parts(), Piece.packed(message)));
-    meter.sent(Count.DATA_BYTES, message.byteSize());
-    pipeline.post(file.crew().startSend(message, to, DATA_TAG), () -> {});
+    for (List<Footprint> parts : pipeline.messagesOf(step.parts())) {
+      pipeline.send(Footprint.bytes(parts), to, copier(parts));
+    }
   }
 
   private void receive(Step step, int from, Pipeline pipeline) {
-    MemorySegment message = pipeline.reserve(Footprint.bytes(step.parts()));
-    pipeline.post(
-        file.crew().startReceive(message, from, DATA_TAG),
-        () -> attempt(Count.COPY_TIME, () -> copy(step.parts(), Piece.packed(message))));
+    for (List<Footprint> parts : pipeline.messagesOf(step.parts())) {
+      pipeline.receive(Footprint.bytes(parts), from, copier(parts));
+    }
+  }
+
+  private Consumer<MemorySegment> copier(List<Footprint> parts) {
+    return message -> attempt(Count.COPY_TIME, () -> copy(parts, Piece.packed(message)));
   }
 
   /// One window whose pieces are all in reach.

@@ -33,6 +33,7 @@ public final class SharedFile {
   private volatile Locks locks = Locks.NONE;
   private volatile boolean atomic;
   private @Nullable Realms persistentRealms;
+  private @Nullable SharedRings sharedRings;
 
   /// Collective. If any rank cannot open its storage, none keeps its own.
   static SharedFile open(
@@ -58,7 +59,7 @@ public final class SharedFile {
     this.mode = mode;
     this.tuning = tuning;
     overlapCheck = new OverlapCheck(disk.path());
-    agreement.useMessages(tuning.messages());
+    agreement.follow(tuning);
     mayRewriteHoles = mode.writable() && tuning.rewritesHoles() && findLocks();
   }
 
@@ -191,6 +192,15 @@ public final class SharedFile {
     Realms realms = tuning.realms(low, high, fileSize, window);
     persistentRealms = tuning.persistentRealms() ? realms : null;
     return realms;
+  }
+
+  /// Collective. Rings for messages of up to a window, or null if they must go by MPI.
+  @Nullable SharedRings sharedRings(long window) throws IOException {
+    long bytes = Pipeline.ringFor(Pipeline.longestMessage(window), window);
+    if (tuning.mapsMemory() && (sharedRings == null || sharedRings.ring().byteSize() < bytes)) {
+      sharedRings = SharedRings.open(agreement, bytes);
+    }
+    return sharedRings;
   }
 
   /// Sets space aside for a write of `bytes` in `[low, high)`, unless it would leave holes.

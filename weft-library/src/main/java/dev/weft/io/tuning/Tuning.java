@@ -64,6 +64,7 @@ public final class Tuning {
   private final boolean allToAll;
   private final boolean persistent;
   private final boolean spansNodes;
+  private final boolean mapsMemory;
 
   /// `hints` must name the file system.
   public Tuning(Map<String, String> hints, Placement placement) {
@@ -89,6 +90,7 @@ public final class Tuning {
             .anyMatch(rank -> placement.node().applyAsInt(rank) > 0);
     forcedMessages = Hint.WEFT_MESSAGES.is(hints, ENABLE);
     messages = forcedMessages || !placement.threads();
+    mapsMemory = messages && !forcedMessages && !spansNodes && placement.ranks() > 1;
     Choice toAll = Choice.of(Hint.ROMIO_CB_ALLTOALL, hints, Choice.AUTOMATIC);
     allToAll = toAll == Choice.AUTOMATIC ? placement.ranks() <= FEW_RANKS : toAll == Choice.ENABLE;
   }
@@ -168,6 +170,11 @@ public final class Tuning {
   /// Whether data travels between ranks as messages.
   public boolean messages() {
     return messages;
+  }
+
+  /// Whether the ranks are processes that may pass their messages through memory that they map.
+  public boolean mapsMemory() {
+    return mapsMemory;
   }
 
   public boolean spansNodes() {

@@ -71,7 +71,9 @@ public final class Datasets {
     }
     Crew crew = Crew.of(comm);
     try {
-      return new LoggedDataset(direct, new Agreement(crew, file.meter()));
+      var ranks = new Agreement(crew, file.meter());
+      ranks.follow(file.tuning());
+      return new LoggedDataset(direct, ranks);
     } catch (IOException | RuntimeException e) {
       crew.close();
       throw e;
