@@ -45,6 +45,6 @@ final class NodeMerge {
       Envelope message = crew.receive(rank, TAG);
       merged.addAll(Tally.readPieces(ByteBuffer.wrap(message.bytes(), 0, message.length())));
     }
-    return merged;
+    return List.copyOf(merged);
   }
 }
