@@ -36,7 +36,7 @@ public final class Waiter {
 
   private static final long SHY_NANOS = 20_000_000;
 
-  /// A waiter that will not yield spins this much longer, enough for a sleeping peer to wake.
+  /// A process that will not yield spins this much longer, enough for a peer to end its nap.
   private static final int SHY_SPIN_FACTOR = 32;
 
   /// For `scripts/races`: the longest random delay before each wait and each wake.
@@ -93,7 +93,7 @@ public final class Waiter {
 
   /// Each miss halves the spinning, and every 32nd tries all of it again.
   private boolean spin(Condition condition) {
-    int most = shy ? SHY_SPIN_FACTOR * pace.spins : pace.spins;
+    int most = shy && pace.poll != null ? SHY_SPIN_FACTOR * pace.spins : pace.spins;
     for (int left = most >> misses; left > 0; left--) {
       Thread.onSpinWait();
       if (condition.holds()) {
