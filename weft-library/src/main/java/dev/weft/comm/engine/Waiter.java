@@ -36,8 +36,9 @@ public final class Waiter {
 
   private static final long SHY_NANOS = 20_000_000;
 
-  /// A process that will not yield spins this much longer, enough for a peer to end its nap.
-  private static final int SHY_SPIN_FACTOR = 32;
+  /// A process that will not yield spins this long instead, enough for a peer to end its nap and
+  /// too short to pass for a lost slice.
+  private static final long SHY_SPIN_NANOS = 100_000;
 
   /// For `scripts/races`: the longest random delay before each wait and each wake.
   private static final long JITTER_NANOS = 1000 * Long.getLong("weft.jitter.micros", 0);
@@ -93,8 +94,9 @@ public final class Waiter {
 
   /// Each miss halves the spinning, and every 32nd tries all of it again.
   private boolean spin(Condition condition) {
-    int most = shy && pace.poll != null ? SHY_SPIN_FACTOR * pace.spins : pace.spins;
-    for (int left = most >> misses; left > 0; left--) {
+    boolean timed = shy && pace.poll != null;
+    long end = timed ? System.nanoTime() + (SHY_SPIN_NANOS >> misses) : 0;
+    for (int left = pace.spins >> misses; timed ? System.nanoTime() - end < 0 : left > 0; left--) {
       Thread.onSpinWait();
       if (condition.holds()) {
         if (misses != 0) { // Other ranks read this cache line.
