@@ -9,6 +9,9 @@ static final int BATCHES = 15;
 static final double BATCH_SECONDS = 0.004;
 static final double WARM_SECONDS = 1;
 
+/// The compiler shares the cores with the ranks, and has most to do in the first case.
+static final double FIRST_WARM_SECONDS = 5;
+
 void main() {
   Weft.run(comm -> {
     try (Arena arena = Arena.ofShared()) {
@@ -65,8 +68,9 @@ record Cases(Comm comm, MemorySegment in, MemorySegment out) {
 
   /// Prints the median seconds of a step, divided by the number of messages in it.
   void measure(String name, long bytes, Runnable step, int parts) {
+    boolean first = name.equals("ping-pong") && bytes == LENGTHS[0];
     long steps = 1;
-    for (double warm = 0; warm < WARM_SECONDS; ) {
+    for (double warm = 0; warm < (first ? FIRST_WARM_SECONDS : WARM_SECONDS); ) {
       double seconds = batch(step, steps);
       warm += seconds;
       steps *= seconds < BATCH_SECONDS ? 2 : 1;
