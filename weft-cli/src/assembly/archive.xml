@@ -29,6 +29,10 @@
       <source>${project.build.directory}/picocli.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
+    <file>
+      <source>${project.basedir}/src/assembly/jit-commands</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -9,10 +9,12 @@ import java.util.stream.Stream;
 /// Short runs of the commands, which the launcher records in the JVM's ahead-of-time caches: one
 /// for `programs`, and one for the `tools`.
 ///
-/// `bench` is left out, so that its first pass is as cold as that of a user's program.
+/// The program repeats its calls until they are compiled, so that later runs compile them at once.
+/// `bench` is left out: it starts as cold as a user's program does.
 final class Training {
   private static final String PROGRAM =
       """
+      import static java.nio.file.StandardOpenOption.*;
       import module dev.weft;
 
       void main(String[] args) {
@@ -27,12 +29,37 @@ final class Training {
           Share mine = comm.grid(0).share(0, 32);
           double[] values = IntStream.range(0, 24 * 16).mapToDouble(i -> i / 7.0).toArray();
           Selection box = Selection.at(0, mine.start()).count(24, mine.count());
-          try (NcFile file = NcFile.create(comm, Path.of(args[0]), schema)) {
-            file.variable("v").writeAll(box.inRecord(0), Buf.of(values));
-            Batch batch = file.batch();
-            batch.write(file.variable("v"), box.inRecord(1), Buf.of(values));
-            batch.read(file.variable("v"), box.inRecord(0), Buf.of(values.clone()));
-            batch.flushAll();
+          float[] floats = new float[24 * 16];
+          Selection scattered = Selection.indices(
+              LongStream.range(0, floats.length).map(i -> i * i * i % 384 + 384 * comm.rank()).sorted().distinct().toArray());
+          for (Hints hints : List.of(Hints.none(), Hints.none().withMessages().withAggregation(true))) {
+            Path path = Path.of(args[0]);
+            try (NcFile file = NcFile.create(comm, path, schema, hints, TRUNCATE_EXISTING)) {
+              Variable v = file.variable("v");
+              Batch batch = file.batch();
+              for (int step = 0; step < 1200; step += 4) {
+                v.writeAll(box.inRecord(step), Buf.of(values));
+                v.writeAll(box.inRecord(step + 1), Buf.of(floats));
+                v.readAll(box.inRecord(step), Buf.of(floats));
+                batch.write(v, box.inRecord(step + 2), Buf.of(floats));
+                batch.write(v, scattered.inRecord(step + 3), Buf.of(v.readFloats(scattered.inRecord(step))));
+                batch.read(v, box.inRecord(step), Buf.of(values.clone()));
+                batch.flushAll();
+              }
+              Selection all = Selection.at(0, 12 * comm.rank(), 0).count(1200, 12, 32);
+              Buf large = Buf.of(new float[1200 * 12 * 32]);
+              for (int pass = 0; pass < 12; pass++) {
+                v.writeAll(all, large);
+                v.readAll(all, large);
+              }
+            }
+            try (ParallelFile file = ParallelFile.open(comm, path, hints, READ, WRITE)) {
+              for (int step = 0; step < 300; step++) {
+                file.readOrdered(Buf.of(floats));
+                file.writeOrdered(Buf.of(floats));
+                file.writeAtAll(step, Buf.of(floats));
+              }
+            }
           }
           IO.println("rank %d of ".formatted(comm.rank()) + comm.allreduce(1, Op.SUM));
         });

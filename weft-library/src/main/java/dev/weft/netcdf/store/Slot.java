@@ -6,8 +6,7 @@ import dev.weft.datatype.layout.Layout;
 import dev.weft.io.transfer.Piece;
 import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.format.Header;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /// Where one variable lies in a file. A *position* counts its bytes from record to record, with
 /// their padding; a fixed variable is like a single record. Immutable.
@@ -18,6 +17,9 @@ public final class Slot {
   private final long dataBytes;
   private final long bytes;
   private final long stride;
+
+  /// Found at first use. Threads that race here find equal ones.
+  private @Nullable FillPattern pattern;
 
   Slot(Header header, int index) {
     this.index = index;
@@ -83,15 +85,15 @@ public final class Slot {
 
   /// The fill value, or zeros for a variable that has none, over the positions `[from, to)`.
   Piece fill(long from, long to) {
+    FillPattern known = pattern;
+    if (known == null) {
+      known = FillPattern.of(variable.filled() ? variable.fillBits() : 0, variable.type().size());
+      pattern = known;
+    }
     long first = from / bytes;
     long skipped = first * bytes;
     Layout records = Layout.run(0, bytes).repeat(Math.ceilDiv(to - skipped, bytes), stride);
-    int width = variable.type().size();
-    long bits = variable.filled() ? variable.fillBits() : 0;
-    byte[] value =
-        ByteBuffer.allocate(Long.BYTES).putLong(bits << (Long.SIZE - Byte.SIZE * width)).array();
-    Layout repeated = Layout.run(0, width).repeat(Math.ceilDiv(to - skipped, width), 0);
-    Region memory = Region.of(MemorySegment.ofArray(value), 0, repeated);
+    Region memory = known.repeatedTo(to - skipped);
     long base = begin + first * stride;
     return new Piece(
         records, base, from - skipped, to - skipped, memory, from - skipped, Conversion.NONE, null);
