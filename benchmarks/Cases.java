@@ -11,7 +11,8 @@ import module java.base;
 /// The Weft side of `benchmarks/cases`, which describes the settings. Arguments: `PATH
 /// KEY=VALUE...`
 record Cases(Comm comm, Path path, Map<String, String> settings) {
-  private static final int PASSES = 6;
+  private static final int PASSES = 5;
+  private static final double WARM_UP_SECONDS = 2;
 
   /// A rank's part of each variable: every `step`th of its rows and columns.
   private record Box(long firstRow, long times, long rows, long columns, long step) {
@@ -43,7 +44,8 @@ record Cases(Comm comm, Path path, Map<String, String> settings) {
       MemorySegment data = values(box, arena);
       MemorySegment expected = arena.allocate(data.byteSize()).copyFrom(data);
       Buf buffer = Buf.of(data, box.elements(), type("memory").datatype());
-      for (int pass = 0; pass < PASSES; pass++) {
+      double began = Comm.time();
+      for (int pass = 0, warm = 0; pass < PASSES; ) {
         prepare(writing, data);
         comm.barrier();
         double start = Comm.time();
@@ -57,9 +59,11 @@ record Cases(Comm comm, Path path, Map<String, String> settings) {
         if (data.mismatch(expected) >= 0) {
           throw new IOException("wrong value at byte " + data.mismatch(expected));
         }
+        pass += warm;
+        warm = comm.allreduce(Comm.time() - began > WARM_UP_SECONDS ? 1 : 0, Op.MAX);
       }
     }
-    Arrays.sort(seconds, 1, PASSES);
+    Arrays.sort(seconds);
     return seconds[PASSES / 2];
   }
 

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PASSES 6
+#define PASSES 5
+#define WARM_UP_SECONDS 0.1
 #define CHECK(call) do { if (call) { fprintf(stderr, "failed: %s\n", #call); MPI_Abort(MPI_COMM_WORLD, 1); } } while (0)
 #define TYPES(X) \
   X(byte, signed char, NC_BYTE, MPI_SIGNED_CHAR) X(ubyte, unsigned char, NC_UBYTE, MPI_UNSIGNED_CHAR) \
@@ -104,8 +105,8 @@ static int ascending(const void *a, const void *b) { return (*(double *)a > *(do
 static double median(int writing) {
   Box b = box(writing);
   char *expected = values(b), *data = values(b);
-  double seconds[PASSES];
-  for (int pass = 0; pass < PASSES; pass++) {
+  double seconds[PASSES], began = MPI_Wtime();
+  for (int pass = 0, warm = 0; pass < PASSES;) {
     if (!writing) memset(data, 0, b.elements * width);
     if (writing && rank == 0) unlink(path);
     if (!writing && rank == 0 && number("cold")) CHECK(system(getenv("EVICT")));
@@ -115,9 +116,12 @@ static double median(int writing) {
     MPI_Barrier(MPI_COMM_WORLD);
     seconds[pass] = MPI_Wtime() - start;
     CHECK(memcmp(data, expected, b.elements * width));
+    pass += warm;
+    warm = MPI_Wtime() - began > WARM_UP_SECONDS;
+    MPI_Bcast(&warm, 1, MPI_INT, 0, MPI_COMM_WORLD);
   }
   free(data), free(expected);
-  qsort(seconds + 1, PASSES - 1, sizeof *seconds, ascending);
+  qsort(seconds, PASSES, sizeof *seconds, ascending);
   return seconds[PASSES / 2];
 }
 

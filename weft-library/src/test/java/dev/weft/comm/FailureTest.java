@@ -100,7 +100,7 @@ class FailureTest {
     var result = Outside.run(LIMIT, cluster.command(Sloppy.class, folder.resolve("sloppy.nc")));
     assertThat(result.status()).isNotZero();
     assertThat(result.stderr())
-        .contains("write the same bytes in one call")
+        .contains("ranks 0 and 1 write the same bytes in one call")
         .contains("sloppy.nc was left open, made at FailureTest.java:", "never flushed")
         .contains("the request from irecv was never completed");
   }

@@ -37,9 +37,10 @@ final class OverlapCheck {
       long shared = current.firstShared(earlier);
       if (shared >= 0) {
         warned = true;
-        System.err.printf(
-            "weft: %s: ranks %d and %d write the same bytes in one call, from byte %d on%n",
-            path, firstWriter(steps, shared), step.client(), shared);
+        // One write, so that the lines of several processes do not mix.
+        System.err.print(
+            "weft: %s: ranks %d and %d write the same bytes in one call, from byte %d on%n"
+                .formatted(path, firstWriter(steps, shared), step.client(), shared));
         return;
       }
       earlier.mark(step.parts());
