@@ -109,6 +109,7 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
+          <forkCount>2</forkCount>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${project.basedir}/../testing/src</root>

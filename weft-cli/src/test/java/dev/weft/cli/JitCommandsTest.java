@@ -23,8 +23,9 @@ class JitCommandsTest {
     assertThat(Files.readAllLines(Outside.root().resolve("weft-cli/src/assembly/jit-commands")))
         .filteredOn(line -> line.startsWith("dontinline "))
         .isNotEmpty()
-        .allMatch(
-            line -> methods.stream().anyMatch(wildcard(line.split(" ")[1]).asMatchPredicate()));
+        .allMatch(line ->
+            methods.stream()
+                .anyMatch(wildcard(line.substring(line.indexOf(' ') + 1)).asMatchPredicate()));
   }
 
   private static Pattern wildcard(String text) {

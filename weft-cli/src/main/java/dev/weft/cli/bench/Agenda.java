@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What the words after `weft bench` ask for. They are the C peer's, so that one line serves both.
 final class Agenda {
-  private static final List<String> KEYS = List.of("a", "b", "c", "repeats", "dir", "map");
+  private static final List<String> KEYS = List.of("a", "b", "c", "repeats", "warm", "dir", "map");
   private static final int MOST_REPEATS = 1_000_000;
 
   private final List<Benchmark> benchmarks = new ArrayList<>();
@@ -33,6 +33,7 @@ final class Agenda {
     // A mistake shows now, and not after the first workloads have run.
     benchmarks.forEach(this::scale);
     repeats();
+    warmSeconds();
   }
 
   private void take(String word, boolean mayBeMap) {
@@ -63,6 +64,11 @@ final class Agenda {
 
   int repeats() {
     return (int) number("repeats", 5, 1, MOST_REPEATS);
+  }
+
+  /// How long to go on after the usual passes, before timing once more; 0 for not at all.
+  long warmSeconds() {
+    return number("warm", 0, 0, 3600);
   }
 
   /// Where the files go and stay, or null for a temporary folder.

@@ -2,6 +2,7 @@ package dev.weft.cli.bench;
 
 import dev.weft.cli.support.Ranks;
 import dev.weft.comm.Comm;
+import dev.weft.comm.Op;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Spec;
       "%nSettings:",
       "  a=N b=N c=N  the sizes; see benchmarks/peers/WORKLOADS.md",
       "  repeats=N    timed passes after the first (default: 5)",
+      "  warm=N       also time again after N more seconds of passes",
       "  dir=DIR      write DIR/weft-WORKLOAD, and keep it (default: a temporary file)",
       "%nExamples:",
       "  weft bench -n 2 block cyclic",
@@ -79,19 +81,35 @@ public final class BenchCommand implements Runnable {
     Workload workload = benchmark.prepare(comm, agenda.scale(benchmark), agenda.map());
     Timing write = Timing.of(comm, workload, Direction.WRITE, file, agenda.repeats());
     Timing read = Timing.of(comm, workload, Direction.READ, file, agenda.repeats());
+    String warm = warmFields(comm, agenda, workload, file);
     if (comm.rank() == 0) {
       spec.commandLine()
           .getOut()
           .format(
               Locale.ROOT,
-              "%s\tbytes=%d\twrite=%.6f\tread=%.6f\tfirst_write=%.6f\tfirst_read=%.6f%n",
+              "%s\tbytes=%d\twrite=%.6f\tread=%.6f\tfirst_write=%.6f\tfirst_read=%.6f%s%n",
               benchmark,
               workload.bytes(),
               write.median(),
               read.median(),
               write.first(),
-              read.first());
+              read.first(),
+              warm);
     }
+  }
+
+  /// The usual passes can be over before the JIT compiler has finished.
+  private static String warmFields(Comm comm, Agenda agenda, Workload workload, Path file)
+      throws IOException {
+    String fields = "";
+    double end = Comm.time() + agenda.warmSeconds();
+    for (boolean more = agenda.warmSeconds() > 0; more; ) {
+      more = comm.allreduce(end - Comm.time(), Op.MAX) > 0;
+      double write = Timing.of(comm, workload, Direction.WRITE, file, agenda.repeats()).median();
+      double read = Timing.of(comm, workload, Direction.READ, file, agenda.repeats()).median();
+      fields = String.format(Locale.ROOT, "\twarm_write=%.6f\twarm_read=%.6f", write, read);
+    }
+    return fields;
   }
 
   private static Path temporaryFolder(Comm comm) throws IOException {

@@ -104,7 +104,8 @@ class BenchCommandTest {
     Files.writeString(page, "before\n<!-- compare -->\nold\n<!-- /compare -->\nafter\n");
     Path chart = folder.resolve("chart.svg");
     Outside.weft();
-    String words = "cyclic a=2 b=3 c=5 repeats=1 rounds=1 page=%s chart=%s".formatted(page, chart);
+    String words =
+        "cyclic a=2 b=3 c=5 repeats=1 rounds=1 warm=1 page=%s chart=%s".formatted(page, chart);
     String report = script("benchmarks/compare", words);
     assertThat(report).contains("2 threads", "2 Open MPI processes", "2 MPICH processes");
     assertThat(report.lines().filter(line -> line.startsWith("| cyclic |"))).hasSize(6);
