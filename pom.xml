@@ -109,7 +109,6 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
-          <forkCount>2</forkCount>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${project.basedir}/../testing/src</root>
@@ -123,6 +122,7 @@
         <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <forkCount>2</forkCount>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <environmentVariables>
             <!-- In the C locale Java cannot name files or pass arguments outside ASCII. -->
