@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.weft.Weft;
 import dev.weft.comm.Comm;
+import dev.weft.comm.Op;
 import dev.weft.datatype.Buf;
 import dev.weft.io.FileRequest;
 import dev.weft.io.Hints;
@@ -37,43 +38,36 @@ void main() throws IOException {
   Weft.run(
       2,
       comm -> {
-        double blocking = raw(comm, false);
-        double background = raw(comm, true);
-        double direct = netcdf(comm, Hints.none());
-        double logged = netcdf(comm, Hints.none().withBurstBuffer(folder));
-        if (comm.rank() == 0) {
-          IO.println(
-              "writeAll %.1f ms, iwriteAll and await %.2f ms: %.1f%% hidden"
-                  .formatted(blocking, background, 100 * (1 - background / blocking)));
-          IO.println(
-              "netCDF %.1f ms, with a burst buffer %.1f ms: %.1f times less"
-                  .formatted(direct, logged, direct / logged));
-        }
+        print(comm, "writeAtAll", raw(comm, false));
+        print(comm, "iwriteAtAll, then await", raw(comm, true));
+        print(comm, "netCDF", netcdf(comm, Hints.none()));
+        print(
+            comm, "netCDF with a burst buffer", netcdf(comm, Hints.none().withBurstBuffer(folder)));
       });
   Files.delete(folder.resolve("data"));
   Files.delete(folder);
 }
 
-double raw(Comm comm, boolean inBackground) throws IOException {
+Cost raw(Comm comm, boolean inBackground) throws IOException {
   Buf data = Buf.of(new float[FLOATS]);
   try (var file = ParallelFile.open(comm, folder.resolve("data"), CREATE, WRITE, slow)) {
-    return medianWait(
+    return medianCost(
         comm,
         step -> {
           long offset = (step * 2L + comm.rank()) * data.byteSize();
           if (inBackground) {
             FileRequest request = file.iwriteAtAll(offset, data);
-            compute();
+            long computing = compute();
             request.await();
-          } else {
-            file.writeAtAll(offset, data);
-            compute();
+            return computing;
           }
+          file.writeAtAll(offset, data);
+          return compute();
         });
   }
 }
 
-double netcdf(Comm comm, Hints hints) throws IOException {
+Cost netcdf(Comm comm, Hints hints) throws IOException {
   Buf data = Buf.of(new float[FLOATS]);
   Schema schema =
       Schema.builder()
@@ -83,40 +77,55 @@ double netcdf(Comm comm, Hints hints) throws IOException {
           .build();
   try (var file =
       NcFile.create(comm, folder.resolve("data"), schema, TRUNCATE_EXISTING, hints, slow)) {
-    return medianWait(
+    return medianCost(
         comm,
         step -> {
           file.variable("v")
               .writeAll(Selection.at(step, (long) comm.rank() * FLOATS).count(1, FLOATS), data);
-          compute();
+          return compute();
         });
   }
 }
 
 interface Step {
-  void run(int number) throws IOException;
+  /// Returns the nanoseconds that it spent computing.
+  long run(int number) throws IOException;
 }
 
-/// The milliseconds that a step takes beyond its computing.
-double medianWait(Comm comm, Step step) throws IOException {
-  double[] waits = new double[STEPS];
+/// A step's milliseconds in Weft's calls, and those plus what the background took from computing.
+record Cost(double inCalls, double inAll) {}
+
+Cost medianCost(Comm comm, Step step) throws IOException {
+  double[] inCalls = new double[STEPS];
+  double[] inAll = new double[STEPS];
   for (int i = 0; i < STEPS; i++) {
-    long start = System.nanoTime();
-    step.run(i);
     comm.barrier();
-    waits[i] = (System.nanoTime() - start - COMPUTING_NANOS) / 1e6;
+    long start = System.nanoTime();
+    long computing = step.run(i);
+    long whole = System.nanoTime() - start;
+    inCalls[i] = comm.allreduce((whole - computing) / 1e6, Op.MAX);
+    inAll[i] = comm.allreduce((whole - COMPUTING_NANOS) / 1e6, Op.MAX);
   }
-  Arrays.sort(waits);
-  return waits[STEPS / 2];
+  Arrays.sort(inCalls);
+  Arrays.sort(inAll);
+  return new Cost(inCalls[STEPS / 2], inAll[STEPS / 2]);
 }
 
-/// Counts processor time, so that what the background takes from the core counts as waiting.
-void compute() {
+void print(Comm comm, String name, Cost cost) {
+  if (comm.rank() == 0) {
+    IO.println("| %s | %.1f | %.1f |".formatted(name, cost.inCalls(), cost.inAll()));
+  }
+}
+
+/// Uses a fixed amount of processor time, and returns how long that took.
+long compute() {
+  long start = System.nanoTime();
   var clock = ManagementFactory.getThreadMXBean();
-  for (long end = clock.getCurrentThreadCpuTime() + COMPUTING_NANOS;
-      clock.getCurrentThreadCpuTime() < end; ) {
+  long end = clock.getCurrentThreadCpuTime() + COMPUTING_NANOS;
+  while (clock.getCurrentThreadCpuTime() < end) {
     Thread.onSpinWait();
   }
+  return System.nanoTime() - start;
 }
 
 /// All ranks queue for the one device.
