@@ -18,11 +18,6 @@ final class Shuttle implements RunSink {
   /// The memory that such copies may span, so that it stays in the first-level cache.
   private static final int COLUMN_BYTES = 8 * 1024;
 
-  /// This many copies of a value are made by doubling it, up to [#FILL_BYTES].
-  private static final int FEWEST_TO_FILL = 128;
-
-  private static final int FILL_BYTES = 8 * 1024;
-
   private final Columns columns = new Columns();
   private final Prefetcher prefetcher;
   private Region region = Region.NOTHING;
@@ -72,12 +67,7 @@ final class Shuttle implements RunSink {
 
   @Override
   public void strided(long offset, long length, long count, long stride) {
-    if (stride == 0 && gathering && count >= FEWEST_TO_FILL) {
-      rows(offset, 0, cursor, length, length, 1);
-      replicate(length, length * count);
-    } else {
-      rows(offset, stride, cursor, length, length, count);
-    }
+    rows(offset, stride, cursor, length, length, count);
     cursor += length * count;
   }
 
@@ -153,18 +143,6 @@ final class Shuttle implements RunSink {
     } else {
       copier.rows(
           flat.memory, flatOffset, flatStride, region.memory, offset, stride, length, count);
-    }
-  }
-
-  /// Repeats the `length` bytes at the cursor until there are `total`.
-  private void replicate(long length, long total) {
-    Copier within = Copier.of(flat, flat, 1);
-    long step = length;
-    for (long done = length; done < total; ) {
-      long bytes = Math.min(step, total - done);
-      within.run(flat.memory, cursor, flat.memory, cursor + done, bytes);
-      done += bytes;
-      step = step < FILL_BYTES ? done : step;
     }
   }
 

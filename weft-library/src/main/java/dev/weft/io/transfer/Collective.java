@@ -49,7 +49,7 @@ final class Collective {
   /// Returns this rank's pieces.
   List<Piece> run(String operation, Io.Source<List<Piece>> pieces) throws IOException {
     Agreement agreement = file.agreement();
-    if (!writing && file.writable()) {
+    if (!writing && file.mode().writable()) {
       // Ranks may read before they agree, and must not overtake what others wrote on their own.
       agreement.together(operation, () -> {});
     }

@@ -168,10 +168,6 @@ public final class SharedFile {
     }
   }
 
-  boolean writable() {
-    return mode.writable();
-  }
-
   boolean mayRewriteHoles() {
     return mayRewriteHoles;
   }
