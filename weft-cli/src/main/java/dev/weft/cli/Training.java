@@ -54,10 +54,15 @@ final class Training {
               }
             }
             try (ParallelFile file = ParallelFile.open(comm, path, hints, READ, WRITE)) {
-              for (int step = 0; step < 300; step++) {
-                file.readOrdered(Buf.of(floats));
-                file.writeOrdered(Buf.of(floats));
-                file.writeAtAll(step, Buf.of(floats));
+              Buf few = Buf.of(floats, 0, 24);
+              for (int step = 0; step < 12_000; step++) {
+                file.writeOrdered(few);
+                file.writeAtAll(step, few);
+              }
+              file.seekShared(0, Whence.START);
+              for (int step = 0; step < 12_000; step++) {
+                file.readOrdered(few);
+                file.readAtAll(step, few);
               }
             }
           }

@@ -98,6 +98,17 @@ final class Copier {
     return copier;
   }
 
+  /// A run that is all there is to move. No kernel would beat the JDK, unless it swaps a long one.
+  static void single(Region source, long from, Region target, long to, long length, int swap) {
+    if (swap == 1) {
+      MemorySegment.copy(source.memory, from, target.memory, to, length);
+    } else if (length < LONG_RUN) {
+      of(source, target, swap).plain(source.memory, from, target.memory, to, length);
+    } else {
+      of(source, target, swap).swapRun(source.memory, from, target.memory, to, length);
+    }
+  }
+
   void run(MemorySegment source, long from, MemorySegment target, long to, long length) {
     rows(source, from, 0, target, to, 0, length, 1);
   }

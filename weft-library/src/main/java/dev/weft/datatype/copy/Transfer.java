@@ -57,7 +57,7 @@ final class Transfer implements Signature.WordSink {
 
   /// It does not pay for long runs, nor where the writes could overlap with the reads.
   private static boolean prefetchPays(Region source, Region target, Conversion conversion) {
-    long run = Math.min(averageRun(source.layout()), averageRun(target.layout()));
+    long run = Math.min(source.layout().averageRun(), target.layout().averageRun());
     return source.capacity() > CACHED_BYTES
         && target.capacity() <= CACHED_BYTES
         && source.layout().ascending()
@@ -110,8 +110,8 @@ final class Transfer implements Signature.WordSink {
     if (source.layout().evenStride() == 0 || target.layout().evenStride() == 0) {
       return false;
     }
-    long run = averageRun(source.layout());
-    return run == averageRun(target.layout())
+    long run = source.layout().averageRun();
+    return run == target.layout().averageRun()
         && (from - to) % run == 0
         && source.booleans == null
         && target.booleans == null;
@@ -119,7 +119,7 @@ final class Transfer implements Signature.WordSink {
 
   /// Whole runs go straight across, in one pass.
   private void copyInStep(Region source, long from, Region target, long to, long bytes) {
-    long run = averageRun(source.layout());
+    long run = source.layout().averageRun();
     long head = Math.min(bytes, Math.floorMod(-from, run));
     long count = (bytes - head) / run;
     long tail = head + count * run;
@@ -149,11 +149,7 @@ final class Transfer implements Signature.WordSink {
     if (region.flat() || other.flat()) {
       return region.flat();
     }
-    return averageRun(region.layout()) >= Math.max(LONG_RUN, averageRun(other.layout()));
-  }
-
-  private static long averageRun(Layout layout) {
-    return layout.size() / layout.runCount();
+    return region.layout().averageRun() >= Math.max(LONG_RUN, other.layout().averageRun());
   }
 
   private void byRuns(

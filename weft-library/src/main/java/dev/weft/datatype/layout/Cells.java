@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /// varying length. The list costs memory and time, so it is made only for a table that is reused.
 public final class Cells {
   private static final int FEWEST_RUNS = 16;
-  private static final int MOST_PER_RUN = 8;
+  private static final int MOST_PER_RUN = 16;
   private static final int MOST = 4 << 20;
 
   private final Table table;

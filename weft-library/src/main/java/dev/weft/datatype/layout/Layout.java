@@ -122,6 +122,11 @@ public abstract sealed class Layout permits Run, Repeat, Table, Concat {
     return runCount;
   }
 
+  /// The data bytes of a run, on average. The layout must not be empty.
+  public final long averageRun() {
+    return size / runCount;
+  }
+
   /// The largest of 1, 2, 4 and 8 that divides the length of every run.
   public final int grain() {
     return grain;

@@ -10,19 +10,6 @@ public final class Coverage implements RunSink {
   private long origin;
   private int length;
 
-  /// Whether the contiguous parts, taken in order, are enough to reach from `low` to `high`. A
-  /// quick proof that a window has no holes; false proves nothing.
-  public static boolean plainlySolid(List<? extends Footprint> parts, long low, long high) {
-    long reach = low;
-    for (int i = 0; i < parts.size() && reach < high; i++) {
-      Footprint part = parts.get(i);
-      if (part.low() <= reach && part.contiguous()) {
-        reach = Math.max(reach, part.high());
-      }
-    }
-    return reach >= high;
-  }
-
   /// Starts on the file range `[low, high)` with nothing covered.
   public void reset(long low, long high) {
     origin = low & -Long.SIZE;

@@ -93,24 +93,6 @@ public class Footprint {
     layout.walk(base - origin, from, to, sink);
   }
 
-  /// The lowest offset of any part, or `Long.MAX_VALUE`.
-  public static long low(List<? extends Footprint> parts) {
-    long low = Long.MAX_VALUE;
-    for (int i = 0; i < parts.size(); i++) {
-      low = Math.min(low, parts.get(i).low());
-    }
-    return low;
-  }
-
-  /// One past the highest offset of any part, or 0.
-  public static long high(List<? extends Footprint> parts) {
-    long high = 0;
-    for (int i = 0; i < parts.size(); i++) {
-      high = Math.max(high, parts.get(i).high());
-    }
-    return high;
-  }
-
   /// The data bytes of all parts, overlaps counted twice.
   public static long bytes(List<? extends Footprint> parts) {
     long bytes = 0;

@@ -8,6 +8,7 @@ import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ public final class Agreement {
   private final Crew crew;
   private final Meter meter;
   private final Wire wire = new Wire();
+  private String lastOperation = "";
+  private byte[] lastName = NOTHING;
   private boolean byMessages;
   private @Nullable Pigeonholes pigeonholes;
 
@@ -171,9 +174,17 @@ public final class Agreement {
   private <T> void encode(String operation, Object value, Ballot<T> ballot) {
     Failure.write(value instanceof Failure failure ? failure : null, wire.clear());
     if (!(value instanceof Failure)) {
-      wire.putBytes(operation.getBytes(UTF_8));
+      wire.putBytes(nameOf(operation));
       ballot.write(cast(value), wire);
     }
+  }
+
+  private byte[] nameOf(String operation) {
+    if (!operation.equals(lastOperation)) {
+      lastOperation = operation;
+      lastName = operation.getBytes(UTF_8);
+    }
+    return lastName;
   }
 
   private void send(int to) {
@@ -192,13 +203,13 @@ public final class Agreement {
     if (failure != null) {
       return failure;
     }
-    String theirs = new String(Wire.getBytes(in), UTF_8);
-    if (!theirs.equals(operation)) {
+    byte[] theirs = Wire.getBytes(in);
+    if (!Arrays.equals(theirs, nameOf(operation))) {
       return new Failure(
           Failure.NAMED,
           new IllegalStateException(
               "mismatched collective calls: rank %d is in %s, but rank %d is in %s"
-                  .formatted(crew.rank(), operation, from, theirs)));
+                  .formatted(crew.rank(), operation, from, new String(theirs, UTF_8))));
     }
     return ballot.read(in);
   }

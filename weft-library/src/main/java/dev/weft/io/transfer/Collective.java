@@ -4,6 +4,7 @@ import dev.weft.comm.engine.Crew;
 import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Realms;
 import dev.weft.io.plan.Schedule;
+import dev.weft.io.plan.Span;
 import dev.weft.io.transfer.Meter.Count;
 import dev.weft.io.tuning.Tuning;
 import dev.weft.io.tuning.Tuning.Choice;
@@ -82,12 +83,12 @@ final class Collective {
 
   private Tally propose(List<Piece> pieces) throws IOException {
     given = pieces;
-    Tally tally = Tally.of(pieces);
     boolean direct = !tuning.messages() && Piece.reachable(pieces);
-    if (!writing && readsAlone(pieces, tally, direct)) {
-      List<Piece> overlay = backdrop.behind(tally.extents, false);
-      return new Tally().complain(file.alone(false, overlay, pieces));
+    Span span = Span.of(pieces);
+    if (!writing && readsAlone(pieces, span, direct)) {
+      return readAlone(pieces, span);
     }
+    Tally tally = Tally.of(pieces, span);
     mine = pieces;
     if (writing && crew.checking() && crew.size() > 1) {
       return tally; // aggregators check for overlaps in the messages that they get
@@ -100,32 +101,41 @@ final class Collective {
     return tally;
   }
 
-  private boolean readsAlone(List<Piece> pieces, Tally tally, boolean direct) {
+  private boolean readsAlone(List<Piece> pieces, Span span, boolean direct) {
     if (aggregation != Choice.AUTOMATIC || crew.size() == 1) {
       return aggregation != Choice.ENABLE;
     }
-    long span = tally.high - tally.low;
-    if (!tuning.cheapReads() || span <= Tally.SMALL) {
+    if (!tuning.cheapReads() || span.length() <= Tally.SMALL) {
       return tuning.cheapReads();
     }
     return !direct
-        && (span / DENSE <= tally.bytes || tally.bytes / LONG_RUN >= Footprint.runs(pieces));
+        && (span.length() / DENSE <= span.bytes()
+            || span.bytes() / LONG_RUN >= Footprint.runs(pieces));
+  }
+
+  private Tally readAlone(List<Piece> pieces, Span span) throws IOException {
+    List<Piece> overlay =
+        backdrop.equals(Backdrop.NONE) ? List.of() : backdrop.behind(Extents.of(pieces), false);
+    RuntimeException outOfRange = file.alone(false, overlay, pieces, span);
+    return outOfRange == null ? Tally.FINISHED : new Tally().complain(outOfRange);
   }
 
   /// On rank 0.
   private Tally decide(Tally all) throws IOException {
+    if (all.done) {
+      return all;
+    }
     if (!writing && all.bytes == 0) {
       return finish(all.extents, all);
     }
     List<Piece> behind = writing ? backdrop.behind(all.extents, true) : List.of();
-    long bytes = Math.max(all.bytes, Footprint.bytes(behind));
-    if (writing && all.pieces != null && suitsRankZero(bytes, aggregation)) {
-      all.complain(file.alone(true, behind, all.pieces));
+    Span span = all.span().over(Span.of(behind));
+    if (writing && all.pieces != null && suitsRankZero(span.bytes(), aggregation)) {
+      all.complain(file.alone(true, behind, all.pieces, span));
       return finish(all.extents, all);
     }
     if (writing) {
-      long low = Math.min(all.low, Footprint.low(behind));
-      file.reserve(low, Math.max(all.high, Footprint.high(behind)), bytes);
+      file.reserve(span);
     }
     all.fileSize = tuning.realmsNeedFileSize() ? file.disk().size() : 0;
     all.pieces = tuning.messages() ? null : all.pieces;
@@ -166,8 +176,9 @@ final class Collective {
   /// what lies beyond them.
   private List<Piece> shareOf(List<Piece> behind, Tally plan) {
     List<Piece> share = new ArrayList<>();
-    long low = Footprint.low(mine) == plan.low ? 0 : Footprint.low(mine);
-    long high = Footprint.high(mine) == plan.high ? Long.MAX_VALUE : Footprint.high(mine);
+    Span own = Span.of(mine);
+    long low = own.low() == plan.low ? 0 : own.low();
+    long high = own.high() == plan.high ? Long.MAX_VALUE : own.high();
     for (Piece fill : behind) {
       Piece inside = fill.within(low, high);
       if (inside != null) {
@@ -195,13 +206,12 @@ final class Collective {
   }
 
   private @Nullable RuntimeException aggregate(Tally plan, List<Piece> behind) throws IOException {
-    long low = writing ? Math.min(plan.low, Footprint.low(behind)) : plan.low;
-    long high = writing ? Math.max(plan.high, Footprint.high(behind)) : plan.high;
-    if (low >= high) {
+    Span span = writing ? plan.span().over(Span.of(behind)) : plan.span();
+    if (span.bytes() == 0) {
       return null;
     }
     long window = tuning.collectiveWindow(plan.windowWish);
-    Realms realms = file.realms(low, high, plan.fileSize, window);
+    Realms realms = file.realms(span.low(), span.high(), plan.fileSize, window);
     int myRealm = tuning.realmOf(crew.rank());
     var executor = new Executor(file, writing, file.windowLocks());
     if (plan.pieces == null) {

@@ -7,6 +7,7 @@ import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Realms;
 import dev.weft.io.plan.Schedule;
 import dev.weft.io.plan.Schedule.Step;
+import dev.weft.io.plan.Span;
 import dev.weft.io.storage.Locks;
 import dev.weft.io.transfer.Meter.Count;
 import java.io.IOException;
@@ -43,13 +44,14 @@ final class Executor {
     return outOfRange;
   }
 
-  /// Moves pieces that this thread can reach, with no other rank's help.
-  void alone(List<Piece> backdrop, List<Piece> pieces, long windowBytes) throws IOException {
-    long low = Math.min(Footprint.low(pieces), writing ? Footprint.low(backdrop) : Long.MAX_VALUE);
-    long high = Math.max(Footprint.high(pieces), writing ? Footprint.high(backdrop) : 0);
-    if (high - low > windowBytes) {
+  /// Moves pieces that this thread can reach, with no other rank's help. `span` is all that is to
+  /// be read or written.
+  void alone(List<Piece> backdrop, List<Piece> pieces, Span span) throws IOException {
+    long wish = span.bytes() > Tally.SMALL ? Piece.windowWish(pieces) : 0;
+    long windowBytes = file.tuning().independentWindow(writing, wish);
+    if (span.length() > windowBytes) {
       serve(Realms.WHOLE_FILE, 0, backdrop, pieces, windowBytes);
-    } else if (high > low) {
+    } else if (span.bytes() > 0) {
       transferWindow(backdrop, pieces);
     }
   }

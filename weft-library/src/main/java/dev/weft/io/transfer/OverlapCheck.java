@@ -4,6 +4,7 @@ import dev.weft.io.plan.Coverage;
 import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Schedule;
 import dev.weft.io.plan.Schedule.Step;
+import dev.weft.io.plan.Span;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -28,8 +29,9 @@ final class OverlapCheck {
       return;
     }
     List<Footprint> all = steps.stream().flatMap(step -> step.parts().stream()).toList();
-    long low = Footprint.low(all);
-    long high = Footprint.high(all);
+    Span span = Span.of(all);
+    long low = span.low();
+    long high = span.high();
     earlier.reset(low, high);
     for (Step step : steps) {
       current.reset(low, high);

@@ -1,8 +1,8 @@
 package dev.weft.io.transfer;
 
 import dev.weft.comm.engine.Crew;
-import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Realms;
+import dev.weft.io.plan.Span;
 import dev.weft.io.storage.FileSystemKind;
 import dev.weft.io.storage.Locks;
 import dev.weft.io.storage.Storage;
@@ -199,40 +199,46 @@ public final class SharedFile {
     return sharedRings;
   }
 
-  /// Sets space aside for a write of `bytes` in `[low, high)`, unless it would leave holes.
-  void reserve(long low, long high, long bytes) {
-    if (bytes >= WORTH_RESERVING
-        && bytes >= high - low
+  /// Sets space aside for a write, unless it would leave holes.
+  void reserve(Span span) {
+    if (span.bytes() >= WORTH_RESERVING
+        && span.bytes() >= span.length()
         && tuning.fileSystem() == FileSystemKind.LOCAL_EXTENTS) {
-      disk.reserve(low, high);
+      disk.reserve(span.low(), span.high());
     }
   }
 
   /// Moves pieces that this thread can reach. Returns the complaint if values were out of range.
   @Nullable RuntimeException alone(boolean writing, List<Piece> backdrop, List<Piece> pieces)
       throws IOException {
+    return alone(writing, backdrop, pieces, span(writing, backdrop, pieces));
+  }
+
+  /// As above, for a caller that knows the span of all that is to move.
+  @Nullable RuntimeException alone(
+      boolean writing, List<Piece> backdrop, List<Piece> pieces, Span span) throws IOException {
     var executor = new Executor(this, writing, windowLocks());
-    long wish = Footprint.bytes(pieces) > Tally.SMALL ? Piece.windowWish(pieces) : 0;
-    long window = tuning.independentWindow(writing, wish);
-    if (atomic && !pieces.isEmpty()) {
-      try (var _ = locks.hold(Footprint.low(pieces), Footprint.high(pieces), writing)) {
-        executor.alone(backdrop, pieces, window);
+    if (atomic && span.bytes() > 0) {
+      try (var _ = locks.hold(span.low(), span.high(), writing)) {
+        executor.alone(backdrop, pieces, span);
       }
     } else {
-      executor.alone(backdrop, pieces, window);
+      executor.alone(backdrop, pieces, span);
     }
     return executor.outOfRange();
   }
 
+  private static Span span(boolean writing, List<Piece> backdrop, List<Piece> pieces) {
+    return writing ? Span.of(pieces).over(Span.of(backdrop)) : Span.of(pieces);
+  }
+
   private List<Piece> independent(boolean writing, List<Piece> pieces, List<Piece> backdrop)
       throws IOException {
+    Span span = span(writing, backdrop, pieces);
     if (writing) {
-      reserve(
-          Math.min(Footprint.low(pieces), Footprint.low(backdrop)),
-          Math.max(Footprint.high(pieces), Footprint.high(backdrop)),
-          Math.max(Footprint.bytes(pieces), Footprint.bytes(backdrop)));
+      reserve(span);
     }
-    RuntimeException outOfRange = alone(writing, backdrop, pieces);
+    RuntimeException outOfRange = alone(writing, backdrop, pieces, span);
     if (outOfRange != null) {
       throw outOfRange;
     }

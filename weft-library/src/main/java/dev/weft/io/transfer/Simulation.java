@@ -8,6 +8,7 @@ import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Realms;
 import dev.weft.io.plan.Schedule;
 import dev.weft.io.plan.Schedule.Step;
+import dev.weft.io.plan.Span;
 import dev.weft.io.tuning.Placement;
 import dev.weft.io.tuning.Tuning;
 import java.lang.foreign.MemorySegment;
@@ -57,7 +58,11 @@ public final class Simulation {
   }
 
   public AccessPlan run() {
-    Tally all = pieces.stream().map(Tally::of).reduce(Tally.BALLOT::merge).orElseThrow();
+    Tally all =
+        pieces.stream()
+            .map(mine -> Tally.of(mine, Span.of(mine)))
+            .reduce(Tally.BALLOT::merge)
+            .orElseThrow();
     boolean carried = all.largest <= Tally.CARRIED;
     Tuning.Choice aggregation = tuning.aggregation(true);
     if (all.bytes == 0 || (carried && Collective.suitsRankZero(all.bytes, aggregation))) {

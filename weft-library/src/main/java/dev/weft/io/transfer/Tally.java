@@ -3,6 +3,7 @@ package dev.weft.io.transfer;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,6 +18,10 @@ final class Tally {
 
   /// A rank that writes at most this many bytes copies them, in case they are to be carried.
   static final int CARRIED = SMALL / 2;
+
+  /// From ranks that have done their reading, and as the answer if all have. Never changed, so that
+  /// threads need not fetch it from each other's caches.
+  static final Tally FINISHED = finished();
 
   long low = Long.MAX_VALUE;
   long high;
@@ -46,17 +51,28 @@ final class Tally {
 
   private boolean ownsPieces;
 
-  /// One rank's wish, not yet with its pieces.
-  static Tally of(List<Piece> pieces) {
+  private static Tally finished() {
     var tally = new Tally();
-    tally.low = Footprint.low(pieces);
-    tally.high = Footprint.high(pieces);
-    tally.bytes = Footprint.bytes(pieces);
+    tally.done = true;
+    return tally;
+  }
+
+  /// One rank's wish, not yet with its pieces.
+  static Tally of(List<Piece> pieces, Span span) {
+    var tally = new Tally();
+
+    tally.low = span.low();
+    tally.high = span.high();
+    tally.bytes = span.bytes();
     tally.largest = tally.bytes;
     tally.windowWish = tally.bytes > SMALL ? Piece.windowWish(pieces) : 0;
     tally.extents = Extents.of(pieces);
     tally.pieces = pieces.isEmpty() ? pieces : null;
     return tally;
+  }
+
+  Span span() {
+    return new Span(low, high, bytes);
   }
 
   /// Notes values that were out of range, unless something is noted already.
@@ -111,6 +127,9 @@ final class Tally {
       new Ballot<>() {
         @Override
         public Tally merge(Tally lower, Tally higher) {
+          if (lower == FINISHED || higher == FINISHED) {
+            return lower == FINISHED ? higher : lower;
+          }
           if (lower.bytes > 0 && higher.bytes > 0) {
             lower.interleaved |= higher.low < lower.high;
             lower.gaps |= higher.low > lower.high;
@@ -138,6 +157,10 @@ final class Tally {
 
         @Override
         public void write(Tally tally, Wire out) {
+          out.room(1).put(flag(tally == FINISHED));
+          if (tally == FINISHED) {
+            return;
+          }
           List<Piece> pieces = tally.bytes <= SMALL ? tally.pieces : null;
           ByteBuffer head = out.room(6 * Long.BYTES + 4);
           head.putLong(tally.low).putLong(tally.high).putLong(tally.bytes);
@@ -153,6 +176,9 @@ final class Tally {
 
         @Override
         public Tally read(ByteBuffer in) {
+          if (in.get() != 0) {
+            return FINISHED;
+          }
           var tally = new Tally();
           tally.low = in.getLong();
           tally.high = in.getLong();

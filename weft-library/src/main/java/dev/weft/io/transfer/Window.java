@@ -4,6 +4,8 @@ import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Coverage;
 import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Solidity;
+import dev.weft.io.plan.Span;
 import dev.weft.io.storage.FileSystemKind;
 import dev.weft.io.storage.Locks;
 import dev.weft.io.tuning.Tuning;
@@ -36,6 +38,9 @@ final class Window {
   private long low;
   private long high;
 
+  /// Whether the window that is being written is known to have no holes.
+  private boolean solid;
+
   /// `locks` is what each window must take; the caller may hold wider ones already.
   Window(SharedFile file, Locks locks, Scratch scratch) {
     disk = file.disk();
@@ -54,18 +59,20 @@ final class Window {
 
   /// Starts a window that is to be written.
   void begin(List<Piece> backdrop, List<? extends Footprint> parts) {
-    span(
-        Math.min(Footprint.low(backdrop), Footprint.low(parts)),
-        Math.max(Footprint.high(backdrop), Footprint.high(parts)));
-    if (!backdrop.isEmpty() && !Coverage.plainlySolid(parts, low, high)) {
+    Span data = Span.of(parts);
+    Span fills = Span.of(backdrop);
+    cover(data.over(fills));
+    solid = Solidity.proven(parts, data.bytes(), low, high);
+    if (!solid && fills.bytes() > 0) {
       paint(backdrop);
+      solid = Solidity.proven(backdrop, fills.bytes(), low, high);
     }
   }
 
   /// Writes what was put into the window, and leaves every other byte of the file as it is.
   void store(List<Piece> backdrop, List<? extends Footprint> parts) throws IOException {
     try (var _ = locks.hold(low, high, true)) {
-      if (Coverage.plainlySolid(backdrop, low, high) || Coverage.plainlySolid(parts, low, high)) {
+      if (solid) {
         write(low, high);
       } else {
         List<Footprint> all = new ArrayList<>(backdrop);
@@ -84,8 +91,9 @@ final class Window {
 
   /// Reads at least the bytes of `parts`.
   void load(List<Piece> backdrop, List<? extends Footprint> parts) throws IOException {
-    span(Footprint.low(parts), Footprint.high(parts));
-    long bytes = Footprint.bytes(parts);
+    Span wanted = Span.of(parts);
+    cover(wanted);
+    long bytes = wanted.bytes();
     long gap =
         switch (tuning.sieving(false, 100 * bytes / (high - low))) {
           case ENABLE -> high - low;
@@ -95,17 +103,16 @@ final class Window {
     // Past the end of a file that is still being filled in, there is nothing but backdrop.
     boolean mayEnd = !backdrop.isEmpty();
     try (var _ = readLocks().hold(low, high, false)) {
-      if (high - low - bytes <= gap * Footprint.runs(parts) / 2 && gap > 0) {
+      if (gap > 0
+          && (high - low - bytes <= gap / 2
+              || high - low - bytes <= gap * Footprint.runs(parts) / 2)) {
         read(low, scratch.window.range(low - origin, high - origin), mayEnd);
       } else {
         loadRuns(parts, gap, mayEnd);
       }
     }
-    for (Piece fill : backdrop) {
-      Piece inside = fill.within(low, high);
-      if (inside != null) {
-        paint(List.of(inside));
-      }
+    if (mayEnd) {
+      paintOver(backdrop);
     }
   }
 
@@ -121,9 +128,9 @@ final class Window {
     return tuning.fileSystem() == FileSystemKind.NFS ? locks : Locks.NONE;
   }
 
-  private void span(long low, long high) {
-    this.low = low;
-    this.high = high;
+  private void cover(Span span) {
+    low = span.low();
+    high = span.high();
     origin = low & -Scratch.Buffer.LINE;
     scratch.window.ensure(high - origin);
   }
@@ -132,6 +139,15 @@ final class Window {
     for (int i = 0; i < backdrop.size(); i++) {
       Piece fill = backdrop.get(i);
       fill.encode(mover, region(fill), fill.from());
+    }
+  }
+
+  private void paintOver(List<Piece> backdrop) {
+    for (Piece fill : backdrop) {
+      Piece inside = fill.within(low, high);
+      if (inside != null) {
+        paint(List.of(inside));
+      }
     }
   }
 

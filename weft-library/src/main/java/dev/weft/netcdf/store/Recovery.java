@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.weft.comm.Comm;
 import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Span;
 import dev.weft.io.transfer.Agreement;
 import dev.weft.io.transfer.Extents;
 import dev.weft.io.transfer.Opening;
@@ -128,7 +129,8 @@ public final class Recovery implements Closeable {
       high = Math.max(high, extents.high(i));
     }
     List<Footprint> parts = write.footprints();
-    if (Footprint.low(parts) < low || Footprint.high(parts) > high) {
+    Span span = Span.of(parts);
+    if (span.low() < low || span.high() > high) {
       throw new IllegalArgumentException("its pieces lie outside its variables");
     }
   }
