@@ -27,7 +27,17 @@ abstract class Converter {
     return MADE.get(index);
   }
 
-  /// Converts the first `count` numbers of an array, and returns how many were out of range and
-  /// became `replacementBits`. Unsigned numbers lie in arrays of the signed type.
-  abstract int convert(Object source, Object target, int count, long replacementBits);
+  /// Converts `rows` rows of `length` numbers, and returns how many were out of range and became
+  /// `replacementBits`. Indices and strides count numbers. Unsigned ones lie in arrays of the
+  /// signed type.
+  abstract int convert(
+      Object source,
+      int from,
+      int fromStride,
+      Object target,
+      int to,
+      int toStride,
+      int length,
+      int rows,
+      long replacementBits);
 }

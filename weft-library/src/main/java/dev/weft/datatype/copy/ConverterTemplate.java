@@ -13,6 +13,11 @@ final class ConverterTemplate extends Converter {
   private static final int TO_WIDTH = TO.size();
   private static final boolean FROM_FLOATING = Numbers.isFloating(FROM);
   private static final boolean TO_FLOATING = Numbers.isFloating(TO);
+  private static final boolean NARROWS = FROM == BasicType.DOUBLE && TO == BasicType.FLOAT;
+
+  /// The compiler makes vector code for casts from `int`, but not from `long`.
+  private static final boolean FITS_INT = FROM_WIDTH < Integer.BYTES || FROM == BasicType.INT;
+
   private static final long FROM_MASK =
       Numbers.isUnsigned(FROM) ? -1L >>> (64 - 8 * FROM_WIDTH) : -1;
   private static final long LEAST = FROM == BasicType.ULONG ? 0 : Numbers.least(TO);
@@ -20,107 +25,154 @@ final class ConverterTemplate extends Converter {
   private static final double GREATEST_DOUBLE = Numbers.greatestDouble(TO);
 
   @Override
-  int convert(Object source, Object target, int count, long replacementBits) {
-    if (!FROM_FLOATING) {
-      return fromIntegers(source, target, count, replacementBits);
+  int convert(
+      Object source,
+      int from,
+      int fromStride,
+      Object target,
+      int to,
+      int toStride,
+      int length,
+      int rows,
+      long replacementBits) {
+    if (NARROWS && toStride == length) {
+      for (int row = 0; row < rows; row++) {
+        narrow(
+            (double[]) source,
+            from + row * fromStride,
+            (float[]) target,
+            to + row * length,
+            length);
+      }
+      if (!anyHuge((float[]) target, to, rows * length)) {
+        return 0;
+      }
     }
-    if (!TO_FLOATING) {
-      return toIntegers(source, target, count, replacementBits);
+    int outOfRange = 0;
+    for (int row = 0; row < rows; row++) {
+      int a = from + row * fromStride;
+      int b = to + row * toStride;
+      if (!FROM_FLOATING) {
+        outOfRange += fromIntegers(source, a, target, b, length, replacementBits);
+      } else if (!TO_FLOATING) {
+        outOfRange += toIntegers(source, a, target, b, length, replacementBits);
+      } else if (NARROWS) {
+        outOfRange +=
+            narrowChecked((double[]) source, a, (float[]) target, b, length, replacementBits);
+      } else {
+        widen((float[]) source, a, (double[]) target, b, length);
+      }
     }
-    if (TO == BasicType.DOUBLE) {
-      widen((float[]) source, (double[]) target, count);
-      return 0;
-    }
-    var doubles = (double[]) source;
-    var floats = (float[]) target;
-    narrow(doubles, floats, count);
-    return anyHuge(floats, count)
-        ? replaceHuge(doubles, floats, count, Float.intBitsToFloat((int) replacementBits))
-        : 0;
+    return outOfRange;
   }
 
-  private static void widen(float[] source, double[] target, int count) {
+  private static void widen(float[] source, int from, double[] target, int to, int count) {
     for (int i = 0; i < count; i++) {
-      target[i] = source[i];
+      target[to + i] = source[from + i];
     }
   }
 
-  private static void narrow(double[] source, float[] target, int count) {
+  private static void narrow(double[] source, int from, float[] target, int to, int count) {
     for (int i = 0; i < count; i++) {
-      target[i] = (float) source[i];
+      target[to + i] = (float) source[from + i];
     }
   }
 
   /// Whether a magnitude reaches 2^127. Written with no branch, to get vector code.
-  private static boolean anyHuge(float[] values, int count) {
+  private static boolean anyHuge(float[] values, int from, int count) {
     int huge = 0;
     for (int i = 0; i < count; i++) {
       // The sum swallows small values, whose product would be subnormal, and so slow.
-      huge |= (int) ((Math.abs(values[i]) + 0x1p64f) * 0x1p-64f * 0x1p-63f);
+      huge |= (int) ((Math.abs(values[from + i]) + 0x1p64f) * 0x1p-64f * 0x1p-63f);
     }
     return huge != 0;
   }
 
-  private static int replaceHuge(double[] source, float[] target, int count, float replacement) {
+  private static int narrowChecked(
+      double[] source, int from, float[] target, int to, int count, long replacement) {
     int outOfRange = 0;
     for (int i = 0; i < count; i++) {
-      if (Math.abs(source[i]) > Float.MAX_VALUE) {
-        target[i] = replacement;
+      double value = source[from + i];
+      if (Math.abs(value) > Float.MAX_VALUE) {
+        target[to + i] = Float.intBitsToFloat((int) replacement);
         outOfRange++;
+      } else {
+        target[to + i] = (float) value;
       }
     }
     return outOfRange;
   }
 
-  private static int toIntegers(Object source, Object target, int count, long replacement) {
+  private static int toIntegers(
+      Object source, int from, Object target, int to, int count, long replacement) {
     int outOfRange = 0;
     for (int i = 0; i < count; i++) {
-      double value = FROM == BasicType.FLOAT ? ((float[]) source)[i] : ((double[]) source)[i];
+      double value =
+          FROM == BasicType.FLOAT ? ((float[]) source)[from + i] : ((double[]) source)[from + i];
       if (value >= (double) LEAST && value <= GREATEST_DOUBLE) {
         boolean huge = TO == BasicType.ULONG && value >= 0x1p63;
-        store(target, i, huge ? (long) (value - 0x1p63) | Long.MIN_VALUE : (long) value);
+        store(target, to + i, huge ? (long) (value - 0x1p63) | Long.MIN_VALUE : (long) value);
       } else {
-        store(target, i, replacement);
+        store(target, to + i, replacement);
         outOfRange++;
       }
     }
     return outOfRange;
   }
 
-  private static int fromIntegers(Object source, Object target, int count, long replacement) {
+  private static int fromIntegers(
+      Object source, int from, Object target, int to, int count, long replacement) {
     int outOfRange = 0;
     for (int i = 0; i < count; i++) {
       long value =
           FROM_MASK
               & switch (FROM_WIDTH) {
-                case 1 -> ((byte[]) source)[i];
-                case 2 -> ((short[]) source)[i];
-                case 4 -> ((int[]) source)[i];
-                default -> ((long[]) source)[i];
+                case 1 -> ((byte[]) source)[from + i];
+                case 2 -> ((short[]) source)[from + i];
+                case 4 -> ((int[]) source)[from + i];
+                default -> ((long[]) source)[from + i];
               };
       // Halving an unsigned long keeps its lowest bit, so that it rounds as the whole would.
       boolean huge = FROM == BasicType.ULONG && value < 0;
       long half = (value >>> 1) | (value & 1);
       if (TO == BasicType.FLOAT) {
-        ((float[]) target)[i] = huge ? 2f * (float) half : (float) value;
+        ((float[]) target)[to + i] =
+            FITS_INT ? (float) (int) value : huge ? 2f * (float) half : (float) value;
       } else if (TO == BasicType.DOUBLE) {
-        ((double[]) target)[i] = huge ? 2d * (double) half : (double) value;
+        ((double[]) target)[to + i] =
+            FITS_INT ? (int) value : huge ? 2d * (double) half : (double) value;
       } else if (value >= LEAST && value <= GREATEST) {
-        store(target, i, value);
+        store(target, to + i, value);
       } else {
-        store(target, i, replacement);
+        store(target, to + i, replacement);
         outOfRange++;
       }
     }
     return outOfRange;
   }
 
+  /// Short enough to be inlined into a loop that has not been profiled.
   private static void store(Object target, int index, long value) {
-    switch (TO_WIDTH) {
-      case 1 -> ((byte[]) target)[index] = (byte) value;
-      case 2 -> ((short[]) target)[index] = (short) value;
-      case 4 -> ((int[]) target)[index] = (int) value;
-      default -> ((long[]) target)[index] = value;
+    if (TO_WIDTH < Integer.BYTES) {
+      storeNarrow(target, index, (int) value);
+    } else {
+      storeWide(target, index, value);
+    }
+  }
+
+  private static void storeNarrow(Object target, int index, int value) {
+    if (TO_WIDTH == 1) {
+      ((byte[]) target)[index] = (byte) value;
+    } else {
+      ((short[]) target)[index] = (short) value;
+    }
+  }
+
+  private static void storeWide(Object target, int index, long value) {
+    if (TO_WIDTH == Integer.BYTES) {
+      ((int[]) target)[index] = (int) value;
+    } else {
+      ((long[]) target)[index] = value;
     }
   }
 }

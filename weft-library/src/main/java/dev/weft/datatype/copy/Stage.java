@@ -19,4 +19,17 @@ record Stage(Object array, Region region) {
     return new Stage(
         memory.heapBase().orElseThrow(), Region.of(memory, 0, Layout.run(0, memory.byteSize())));
   }
+
+  /// Whether a region lies in the kind of array that a stage for the type has.
+  static boolean holds(Region region, BasicType type) {
+    return switch (region.memory.heapBase().orElse(null)) {
+      case float[] _ -> type == BasicType.FLOAT;
+      case double[] _ -> type == BasicType.DOUBLE;
+      case long[] _ -> type == BasicType.LONG || type == BasicType.ULONG;
+      case int[] _ -> type == BasicType.INT || type == BasicType.UINT;
+      case short[] _ -> type == BasicType.SHORT || type == BasicType.USHORT;
+      case byte[] _ -> type == BasicType.BYTE || type == BasicType.UBYTE;
+      case null, default -> false;
+    };
+  }
 }

@@ -4,10 +4,7 @@ import dev.weft.datatype.copy.Conversion.MixedSwap;
 import dev.weft.datatype.copy.Conversion.Numeric;
 import dev.weft.datatype.copy.Conversion.Swap;
 import dev.weft.datatype.layout.Layout;
-import dev.weft.datatype.type.BasicType;
 import dev.weft.datatype.type.Signature;
-import java.util.EnumMap;
-import java.util.Map;
 
 /// Moves whole elements between two regions, in order, and converts them.
 ///
@@ -15,7 +12,6 @@ import java.util.Map;
 /// scratch memory, in chunks that stay in the first-level cache.
 final class Transfer implements Signature.WordSink {
   private static final int CHUNK = 16 << 10;
-  private static final int NUMBERS = CHUNK / Long.BYTES;
 
   /// A side whose runs are this long on average is taken one run at a time, as if it were flat.
   private static final int LONG_RUN = 1024;
@@ -26,7 +22,7 @@ final class Transfer implements Signature.WordSink {
   private final Prefetcher prefetcher = new Prefetcher();
   final Shuttle shuttle = new Shuttle(prefetcher);
   private final Scratch scratch = new Scratch(CHUNK);
-  private final Map<BasicType, Stage> stages = new EnumMap<>(BasicType.class);
+  private final Retyper retyper = new Retyper(this);
 
   /// Moves the `bytes` of `memory` at `position`, and returns how many were out of range.
   long move(
@@ -61,7 +57,12 @@ final class Transfer implements Signature.WordSink {
     return source.capacity() > CACHED_BYTES
         && target.capacity() <= CACHED_BYTES
         && source.layout().ascending()
-        && (conversion instanceof Numeric || (conversion instanceof Swap && run < LONG_RUN));
+        && switch (conversion) {
+          case Numeric numeric ->
+              Boolean.getBoolean("pf") || !Retyper.reaches(source, numeric.memory());
+          case Swap _ -> run < LONG_RUN;
+          case MixedSwap _ -> false;
+        };
   }
 
   private long moveNow(
@@ -72,13 +73,14 @@ final class Transfer implements Signature.WordSink {
       long bytes,
       Conversion conversion,
       boolean encoding) {
+    if (conversion instanceof Numeric numeric) {
+      return retyper.move(memory, position, stored, storedPosition, bytes, numeric, encoding);
+    }
     Region source = encoding ? memory : stored;
     Region target = encoding ? stored : memory;
     long from = encoding ? position : storedPosition;
     long to = encoding ? storedPosition : position;
-    if (conversion instanceof Numeric numeric) {
-      return convert(source, from, target, to, bytes / numeric.memory().size(), numeric, encoding);
-    }
+
     if (conversion instanceof MixedSwap mixed) {
       swapMixed(source, from, target, to, bytes, mixed.signature(), position);
     } else {
@@ -87,7 +89,8 @@ final class Transfer implements Signature.WordSink {
     return 0;
   }
 
-  private void swap(Region source, long from, Region target, long to, long bytes, int width) {
+  /// Copies, and reverses the bytes of each number of `width`.
+  void swap(Region source, long from, Region target, long to, long bytes, int width) {
     if (source.flat() && target.flat()) {
       Copier.of(source, target, width)
           .run(source.memory, source.start() + from, target.memory, target.start() + to, bytes);
@@ -213,40 +216,5 @@ final class Transfer implements Signature.WordSink {
       Region region = scratch.region();
       Copier.of(region, region, width).swapInPlace(region.memory, position, bytes, count, stride);
     }
-  }
-
-  private long convert(
-      Region source,
-      long from,
-      Region target,
-      long to,
-      long count,
-      Numeric numeric,
-      boolean encoding) {
-    BasicType fromType = encoding ? numeric.memory() : numeric.stored();
-    BasicType toType = encoding ? numeric.stored() : numeric.memory();
-    long fromWidth = fromType.size();
-    long toWidth = toType.size();
-    int swap = Conversion.LITTLE_ENDIAN ? numeric.storedWidth() : 1;
-    Stage in = stage(fromType);
-    Stage out = stage(toType);
-    Converter converter = Converter.of(fromType, toType);
-    long outOfRange = 0;
-    for (long done = 0; done < count; done += NUMBERS) {
-      int chunk = (int) Math.min(NUMBERS, count - done);
-      swap(source, from + done * fromWidth, in.region(), 0, chunk * fromWidth, encoding ? 1 : swap);
-      outOfRange += converter.convert(in.array(), out.array(), chunk, numeric.replacementBits());
-      swap(out.region(), 0, target, to + done * toWidth, chunk * toWidth, encoding ? swap : 1);
-    }
-    return outOfRange;
-  }
-
-  private Stage stage(BasicType type) {
-    Stage stage = stages.get(type);
-    if (stage == null) {
-      stage = Stage.of(type, NUMBERS);
-      stages.put(type, stage);
-    }
-    return stage;
   }
 }

@@ -154,6 +154,17 @@ public abstract sealed class Layout permits Run, Repeat, Table, Concat {
         : 0;
   }
 
+  /// Whether this is one run or nested repeats of one, with every run starting and ending at a
+  /// multiple of `width`, which is a power of two.
+  public final boolean regularIn(int width) {
+    long bits = origin;
+    Layout level = this;
+    for (; level instanceof Repeat repeat; level = repeat.item) {
+      bits |= repeat.stride;
+    }
+    return level instanceof Run && ((bits | level.size) & (width - 1)) == 0;
+  }
+
   /// Where the data byte at `position` lies.
   public final long offsetAt(long position) {
     return origin + locate(Objects.checkIndex(position, size));
