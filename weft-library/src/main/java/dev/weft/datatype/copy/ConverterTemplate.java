@@ -13,7 +13,9 @@ final class ConverterTemplate extends Converter {
   private static final int TO_WIDTH = TO.size();
   private static final boolean FROM_FLOATING = Numbers.isFloating(FROM);
   private static final boolean TO_FLOATING = Numbers.isFloating(TO);
-  private static final boolean NARROWS = FROM == BasicType.DOUBLE && TO == BasicType.FLOAT;
+
+  /// Vector loops take longer than plain ones to start and to end.
+  private static final int LONG_ROW = 256;
 
   /// The compiler makes vector code for casts from `int`, but not from `long`.
   private static final boolean FITS_INT = FROM_WIDTH < Integer.BYTES || FROM == BasicType.INT;
@@ -35,19 +37,6 @@ final class ConverterTemplate extends Converter {
       int length,
       int rows,
       long replacementBits) {
-    if (NARROWS && toStride == length) {
-      for (int row = 0; row < rows; row++) {
-        narrow(
-            (double[]) source,
-            from + row * fromStride,
-            (float[]) target,
-            to + row * length,
-            length);
-      }
-      if (!anyHuge((float[]) target, to, rows * length)) {
-        return 0;
-      }
-    }
     int outOfRange = 0;
     for (int row = 0; row < rows; row++) {
       int a = from + row * fromStride;
@@ -56,11 +45,11 @@ final class ConverterTemplate extends Converter {
         outOfRange += fromIntegers(source, a, target, b, length, replacementBits);
       } else if (!TO_FLOATING) {
         outOfRange += toIntegers(source, a, target, b, length, replacementBits);
-      } else if (NARROWS) {
-        outOfRange +=
-            narrowChecked((double[]) source, a, (float[]) target, b, length, replacementBits);
-      } else {
+      } else if (TO == BasicType.DOUBLE) {
         widen((float[]) source, a, (double[]) target, b, length);
+      } else if (length < LONG_ROW
+          || !narrowIfSafe((double[]) source, a, (float[]) target, b, length)) {
+        outOfRange += narrow((double[]) source, a, (float[]) target, b, length, replacementBits);
       }
     }
     return outOfRange;
@@ -72,23 +61,21 @@ final class ConverterTemplate extends Converter {
     }
   }
 
-  private static void narrow(double[] source, int from, float[] target, int to, int count) {
+  /// Returns false if a magnitude reaches 2^127. Written with no branch, to get vector code.
+  private static boolean narrowIfSafe(
+      double[] source, int from, float[] target, int to, int count) {
     for (int i = 0; i < count; i++) {
       target[to + i] = (float) source[from + i];
     }
-  }
-
-  /// Whether a magnitude reaches 2^127. Written with no branch, to get vector code.
-  private static boolean anyHuge(float[] values, int from, int count) {
     int huge = 0;
     for (int i = 0; i < count; i++) {
       // The sum swallows small values, whose product would be subnormal, and so slow.
-      huge |= (int) ((Math.abs(values[from + i]) + 0x1p64f) * 0x1p-64f * 0x1p-63f);
+      huge |= (int) ((Math.abs(target[to + i]) + 0x1p64f) * 0x1p-64f * 0x1p-63f);
     }
-    return huge != 0;
+    return huge == 0;
   }
 
-  private static int narrowChecked(
+  private static int narrow(
       double[] source, int from, float[] target, int to, int count, long replacement) {
     int outOfRange = 0;
     for (int i = 0; i < count; i++) {
