@@ -17,23 +17,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// One read or write of one variable, checked and turned into pieces.
-final class Access implements Piece.Origin {
+final class Access {
   private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
-  private final Dataset dataset;
-  private final Slot slot;
-  private final boolean writing;
   private final Buf buffer;
   private final Plan plan;
   private final int memoryWidth;
   private final Conversion conversion;
-  private boolean outOfRange;
+  private final Outcome outcome;
 
   /// `records` is how many records the file has by the time of this access.
   Access(Variable variable, boolean writing, Selection selection, Buf buffer, long records) {
-    dataset = variable.dataset();
-    slot = variable.slot();
-    this.writing = writing;
+    Dataset dataset = variable.dataset();
+    Slot slot = variable.slot();
     this.buffer = buffer;
     dataset.file().requireAccess(writing);
     try {
@@ -41,18 +37,19 @@ final class Access implements Piece.Origin {
       BasicType basic = Types.basicType(buffer.datatype());
       boolean empty = buffer.byteSize() == 0;
       memoryWidth = empty || basic == null ? 1 : basic.size();
-      conversion = empty ? Conversion.NONE : conversion(basic);
+      conversion = empty ? Conversion.NONE : conversion(variable, writing, basic);
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(about(slot, e.getMessage()));
+      throw new IllegalArgumentException(Outcome.about(slot, e.getMessage()));
     }
     long given = buffer.byteSize() / memoryWidth;
     if (writing && selection.selector instanceof Whole) {
       records = Math.max(records, given / variable.geometry().elementsPerRecord());
     }
     plan = plan(variable, selection, records);
+    outcome = new Outcome(dataset, slot, writing, buffer.datatype(), plan.endRecord());
     if (plan.elements() != given) {
       throw new IllegalArgumentException(
-          about(
+          Outcome.about(
               slot,
               "the selection has %d elements, but the buffer has %d"
                   .formatted(plan.elements(), given)));
@@ -64,13 +61,14 @@ final class Access implements Piece.Origin {
   static int arrayLength(Variable variable, Selection selection, long records) throws IOException {
     Plan plan = plan(variable, selection, records);
     Slot slot = variable.slot();
-    requireRecords(slot, plan, "has", records);
+    Outcome.requireRecords(slot, plan.endRecord(), "has", records);
     if (plan.elements() > 0) {
       variable.dataset().requirePresent(slot.index(), slot.begin() + plan.base() + plan.high());
     }
     if (plan.elements() > LONGEST_ARRAY) {
       throw new IllegalArgumentException(
-          about(slot, plan.elements() + " elements do not fit one array; read a part at a time"));
+          Outcome.about(
+              slot, plan.elements() + " elements do not fit one array; read a part at a time"));
     }
     return (int) plan.elements();
   }
@@ -83,7 +81,7 @@ final class Access implements Piece.Origin {
   static List<Piece> pieces(
       Variable variable, boolean writing, Selection selection, Buf buffer, long records) {
     var access = new Access(variable, writing, selection, buffer, records);
-    access.requireRecords(records);
+    access.outcome.requireRecords(records);
     List<Piece> pieces = new ArrayList<>(1);
     access.addPieces(pieces);
     return pieces;
@@ -98,63 +96,23 @@ final class Access implements Piece.Origin {
     return plan.base() + plan.high();
   }
 
-  /// One past the last record that it touches.
-  long endRecord() {
-    return plan.endRecord();
-  }
-
-  /// A read must stay within the records that there are, and a write within those there can be.
-  void requireRecords(long records) {
-    if (endRecord() > records) {
-      requireRecords(
-          slot,
-          plan,
-          writing ? "can hold" : "has",
-          writing ? dataset.header().maxRecords() : records);
-    }
-  }
-
-  private static void requireRecords(Slot slot, Plan plan, String verb, long limit) {
-    if (plan.endRecord() > limit) {
-      String dimension = slot.variable().dimensions().getFirst().name();
-      throw new IndexOutOfBoundsException(
-          about(
-              slot,
-              "dimension '%s': the selection reaches record %d, but the file %s %d records"
-                  .formatted(dimension, plan.endRecord() - 1, verb, limit)));
-    }
+  Outcome outcome() {
+    return outcome;
   }
 
   void addPieces(List<Piece> pieces) {
     plan.arrangement()
         .addPieces(
-            pieces, slot.begin() + plan.base(), Region.of(buffer), memoryWidth, conversion, this);
+            pieces,
+            outcome.slot.begin() + plan.base(),
+            Region.of(buffer),
+            memoryWidth,
+            conversion,
+            outcome);
   }
 
-  /// Whether values were out of range. The agreement that ends a transfer makes this visible.
-  boolean wasOutOfRange() {
-    return outOfRange;
-  }
-
-  @Override
-  public int key() {
-    return slot.index();
-  }
-
-  @Override
-  public NcRangeException outOfRange() {
-    outOfRange = true;
-    String target =
-        writing ? slot.variable().type().cdlName() : "" + Types.basic(buffer.datatype());
-    int rank = dataset.file().crew().rank();
-    String where = dataset.file().crew().size() == 1 ? "" : " (rank " + rank + ")";
-    return new NcRangeException(
-        about(
-            slot,
-            "values out of range for " + target + " became fill values; the rest moved" + where));
-  }
-
-  private Conversion conversion(@Nullable BasicType memory) {
+  private Conversion conversion(Variable variable, boolean writing, @Nullable BasicType memory) {
+    Slot slot = variable.slot();
     NcType stored = slot.variable().type();
     if (memory == null) {
       throw new IllegalArgumentException(
@@ -165,12 +123,12 @@ final class Access implements Piece.Origin {
         (memory == BasicType.BYTE && stored == NcType.UBYTE)
             || (memory == BasicType.UBYTE
                 && stored == NcType.BYTE
-                && dataset.header().format() != NcFormat.CDF5);
+                && variable.dataset().header().format() != NcFormat.CDF5);
     if (bitForBit) {
       return Conversion.NONE;
     }
     Datatype type = memory.datatype();
-    long replacement = writing ? slot.variable().fillBits() : defaultFill(memory);
+    long replacement = writing ? slot.fillBits() : defaultFill(memory);
     return Conversion.bigEndian(type, stored.datatype(), replacement);
   }
 
@@ -196,13 +154,9 @@ final class Access implements Piece.Origin {
     try {
       return selection.selector.plan(variable.geometry(), records);
     } catch (IndexOutOfBoundsException e) {
-      throw new IndexOutOfBoundsException(about(variable.slot(), e.getMessage()));
+      throw new IndexOutOfBoundsException(Outcome.about(variable.slot(), e.getMessage()));
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(about(variable.slot(), e.getMessage()));
+      throw new IllegalArgumentException(Outcome.about(variable.slot(), e.getMessage()));
     }
-  }
-
-  private static String about(Slot slot, @Nullable String problem) {
-    return "variable '" + slot.variable().name() + "': " + problem;
   }
 }

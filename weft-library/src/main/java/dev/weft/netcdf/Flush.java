@@ -29,7 +29,7 @@ final class Flush {
   private final NcFile file;
   private final Dataset dataset;
   private final boolean collective;
-  private final List<Access> accesses = new ArrayList<>();
+  private final List<Outcome> outcomes = new ArrayList<>();
   private final List<List<Piece>> writes = new ArrayList<>();
   private final List<List<Piece>> reads = new ArrayList<>();
   private final Map<Variable, Stage> stages = new HashMap<>();
@@ -67,9 +67,9 @@ final class Flush {
       throw e;
     }
     for (int i = 0; i < requests.size(); i++) {
-      Access access = accesses.get(i);
-      if (access.wasOutOfRange()) {
-        requests.get(i).finish(State.OUT_OF_RANGE, access.outOfRange());
+      Outcome outcome = outcomes.get(i);
+      if (outcome.wasOutOfRange()) {
+        requests.get(i).finish(State.OUT_OF_RANGE, outcome.outOfRange());
       } else {
         requests.get(i).finish(State.DONE, null);
       }
@@ -106,13 +106,14 @@ final class Flush {
         }
         var access =
             new Access(wish.variable(), wish.writing(), wish.selection(), wish.buffer(), records);
+        Outcome outcome = access.outcome();
         if (wish.writing()) {
-          access.requireRecords(records);
-          records = Math.max(records, access.endRecord());
+          outcome.requireRecords(records);
+          records = Math.max(records, outcome.endRecord);
         } else {
-          recordsRead = Math.max(recordsRead, access.endRecord());
+          recordsRead = Math.max(recordsRead, outcome.endRecord);
         }
-        accesses.add(access);
+        outcomes.add(outcome);
         schedule(request, access);
       } catch (RuntimeException e) {
         request.finish(State.FAILED, e);
@@ -144,9 +145,9 @@ final class Flush {
   }
 
   private void checkEach(long records) {
-    for (int i = 0; i < accesses.size(); i++) {
+    for (int i = 0; i < outcomes.size(); i++) {
       try {
-        accesses.get(i).requireRecords(records);
+        outcomes.get(i).requireRecords(records);
       } catch (RuntimeException e) {
         requests.get(i).finish(State.FAILED, e);
         throw e;

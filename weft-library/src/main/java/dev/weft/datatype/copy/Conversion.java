@@ -6,6 +6,7 @@ import dev.weft.datatype.type.BasicType;
 import dev.weft.datatype.type.Signature;
 import dev.weft.datatype.type.Types;
 import java.nio.ByteOrder;
+import java.util.List;
 
 /// The relation between the elements in memory and their stored form. Immutable.
 public abstract sealed class Conversion {
@@ -14,6 +15,10 @@ public abstract sealed class Conversion {
   /// The bytes are stored as they are.
   @SuppressWarnings("ClassInitializationDeadlock") // No Swap is made but through this class.
   public static final Conversion NONE = new Swap(1, 1, 1);
+
+  /// For numbers of 1, 2, 4 and 8 bytes that are stored as their own type.
+  private static final List<Conversion> SAME_TYPE =
+      List.of(NONE, sameType(2), sameType(4), sameType(8));
 
   // Shifts, because a division would be a large part of the cost of a small call.
   private final int memoryShift;
@@ -53,7 +58,7 @@ public abstract sealed class Conversion {
         if (memory != stored) {
           return new Numeric(memory, stored, replacementBits);
         }
-        return width == 1 ? NONE : new Swap(LITTLE_ENDIAN ? width : 1, width, width);
+        return SAME_TYPE.get(Integer.numberOfTrailingZeros(width));
       }
       if (holdsText(memory) && holdsText(stored)) {
         return NONE;
@@ -61,6 +66,10 @@ public abstract sealed class Conversion {
     }
     throw new IllegalArgumentException(
         "%s in memory cannot be stored as %s".formatted(memoryBasic, storedBasic));
+  }
+
+  private static Conversion sameType(int width) {
+    return new Swap(LITTLE_ENDIAN ? width : 1, width, width);
   }
 
   private static boolean holdsText(BasicType type) {

@@ -1,36 +1,37 @@
 package dev.weft.io.plan;
 
 import dev.weft.datatype.layout.Layout;
+import dev.weft.datatype.layout.LayoutBuilder;
 import dev.weft.datatype.layout.RunSink;
 import java.util.Arrays;
 
 /// A growing list of runs in any order. A run that starts where the last one ends joins it.
 public final class Runs implements RunSink {
-  private static final int DIGIT_BITS = 11;
-
   private long[] offsets;
-  private long[] lengths;
+
+  /// The bytes before each run, and then all of them.
+  private long[] positions;
+
   private int count;
 
   public Runs(int expected) {
     offsets = new long[Math.max(4, expected)];
-    lengths = new long[offsets.length];
+    positions = new long[offsets.length + 1];
   }
 
   public void add(long offset, long length) {
     if (length == 0) {
       return;
     }
-    if (count > 0 && end(count - 1) == offset) {
-      lengths[count - 1] += length;
-      return;
+    long size = positions[count] + length;
+    if (count == 0 || end(count - 1) != offset) {
+      if (count == offsets.length) {
+        offsets = Arrays.copyOf(offsets, Math.addExact(count, count / 2));
+        positions = Arrays.copyOf(positions, offsets.length + 1);
+      }
+      offsets[count++] = offset;
     }
-    if (count == offsets.length) {
-      offsets = Arrays.copyOf(offsets, Math.addExact(count, count / 2));
-      lengths = Arrays.copyOf(lengths, offsets.length);
-    }
-    offsets[count] = offset;
-    lengths[count++] = length;
+    positions[count] = size;
   }
 
   @Override
@@ -44,8 +45,8 @@ public final class Runs implements RunSink {
   public void stopAt(long end) {
     for (int run = 0; run < count; run++) {
       if (end(run) > end) {
-        lengths[run] = end - offsets[run];
-        count = lengths[run] > 0 ? run + 1 : run;
+        positions[run + 1] = positions[run] + end - offsets[run];
+        count = end > offsets[run] ? run + 1 : run;
       }
     }
   }
@@ -54,26 +55,26 @@ public final class Runs implements RunSink {
     return count;
   }
 
-  public long offset(int run) {
-    return offsets[run];
+  /// The bytes of the runs before this one.
+  public long position(int run) {
+    return positions[run];
   }
 
   public long length(int run) {
-    return lengths[run];
-  }
-
-  public long end(int run) {
-    return offsets[run] + lengths[run];
+    return positions[run + 1] - positions[run];
   }
 
   public Layout toLayout() {
-    return Layout.runs(offsets, lengths, count);
+    return toLayout(0, count);
   }
 
   /// The runs `[from, to)` as a layout.
   public Layout toLayout(int from, int to) {
-    return Layout.runs(
-        Arrays.copyOfRange(offsets, from, to), Arrays.copyOfRange(lengths, from, to), to - from);
+    var builder = new LayoutBuilder(to - from);
+    for (int run = from; run < to; run++) {
+      builder.add(offsets[run], length(run));
+    }
+    return builder.build();
   }
 
   /// One past the last run of the ascending stretch that starts at `from`.
@@ -85,37 +86,12 @@ public final class Runs implements RunSink {
     return run;
   }
 
-  /// The runs' indices in the order of their offsets, which must not be negative. A radix sort: the
-  /// JDK has none that carries indices along without boxing them.
-  public int[] sortedOrder() {
-    int[] order = new int[count];
-    int[] next = new int[count];
-    long varying = 0;
-    for (int i = 0; i < count; i++) {
-      order[i] = i;
-      varying |= offsets[i] ^ offsets[0];
-    }
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(varying);
-    for (int shift = Long.numberOfTrailingZeros(varying); shift < bits; shift += DIGIT_BITS) {
-      sortByDigit(order, next, shift);
-      int[] sorted = next;
-      next = order;
-      order = sorted;
-    }
-    return order;
+  /// The runs by their offsets, which must not be negative.
+  public Order sorted() {
+    return Order.of(Arrays.copyOf(offsets, count));
   }
 
-  private void sortByDigit(int[] order, int[] sorted, int shift) {
-    int mask = (1 << DIGIT_BITS) - 1;
-    int[] starts = new int[mask + 2];
-    for (int i = 0; i < count; i++) {
-      starts[((int) (offsets[i] >>> shift) & mask) + 1]++;
-    }
-    for (int digit = 0; digit <= mask; digit++) {
-      starts[digit + 1] += starts[digit];
-    }
-    for (int run : order) {
-      sorted[starts[(int) (offsets[run] >>> shift) & mask]++] = run;
-    }
+  private long end(int run) {
+    return offsets[run] + length(run);
   }
 }

@@ -1,91 +1,105 @@
 package dev.weft.io.plan;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
 
 /// Walks up a file through any number of footprints, cutting them at the ends of windows.
 ///
-/// A step costs the logarithm of their number for each footprint that it meets, and nothing for the
-/// others or for the gaps.
+/// The footprints are sorted once. Only those that a window has cut wait in a queue, and a step
+/// costs nothing for the gaps or for footprints that it does not meet.
 final class Sweep {
   static final long END = Long.MAX_VALUE;
 
-  private static final Comparator<Cursor> AS_GIVEN = (a, b) -> Integer.compare(a.index, b.index);
+  /// Where a footprint that was cut goes on.
+  private record Rest(long offset, int index) implements Comparable<Rest> {
+    @Override
+    public int compareTo(Rest other) {
+      return Long.compare(offset, other.offset);
+    }
+  }
 
-  private final PriorityQueue<Cursor> waiting;
-  private final List<Cursor> met = new ArrayList<>();
+  private final Footprint[] footprints;
   private final boolean wholeElements;
+  private final Order starts;
+  private final PriorityQueue<Rest> rests = new PriorityQueue<>();
+
+  /// How many bytes of each footprint have been passed.
+  private final long[] passed;
+
+  private int started;
+  private int[] met = new int[8];
 
   /// With `wholeElements`, an element belongs to the window that holds its first byte.
-  Sweep(List<? extends Footprint> footprints, boolean wholeElements) {
+  Sweep(List<? extends Footprint> given, boolean wholeElements) {
     this.wholeElements = wholeElements;
-    waiting = new PriorityQueue<>(Math.max(1, footprints.size()));
-    for (int i = 0; i < footprints.size(); i++) {
-      waiting.add(new Cursor(footprints.get(i), i));
+    footprints = given.toArray(new Footprint[0]);
+    passed = new long[footprints.length];
+    long[] lows = new long[footprints.length];
+    for (int i = 0; i < lows.length; i++) {
+      lows[i] = footprints[i].low();
     }
+    starts = Order.of(lows);
   }
 
   /// The lowest offset still to come, or [#END].
   long next() {
-    return waiting.isEmpty() ? END : waiting.element().offset;
+    return Math.min(nextStart(), nextRest());
   }
 
   /// Passes over everything below `offset`.
   void skipTo(long offset) {
-    while (next() < offset) {
-      advance(waiting.remove(), offset);
+    for (int i = 0, count = meetBelow(offset); i < count; i++) {
+      advance(met[i], offset);
     }
   }
 
   /// Everything still to come below `end`, in the order in which the footprints were given.
   List<Footprint> takeUpTo(long end) {
-    met.clear();
-    while (next() < end) {
-      met.add(waiting.remove());
-    }
-    met.sort(AS_GIVEN);
-    List<Footprint> slices = new ArrayList<>(met.size());
-    for (Cursor cursor : met) {
-      Footprint whole = cursor.footprint;
-      long from = cursor.position;
-      advance(cursor, end);
-      slices.add(
-          cursor.position - from == whole.bytes() ? whole : whole.slice(from, cursor.position));
+    int count = meetBelow(end);
+    List<Footprint> slices = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      Footprint whole = footprints[met[i]];
+      long from = whole.from() + passed[met[i]];
+      long to = advance(met[i], end);
+      slices.add(to - from == whole.bytes() ? whole : whole.slice(from, to));
     }
     return slices;
   }
 
-  private void advance(Cursor cursor, long offset) {
-    Footprint footprint = cursor.footprint;
-    long position = footprint.positionAt(offset);
-    if (wholeElements) {
-      position += Math.floorMod(footprint.from() - position, footprint.grain());
-    }
-    cursor.position = position;
-    if (position < footprint.to()) {
-      cursor.offset = footprint.base() + footprint.layout().offsetAt(position);
-      waiting.add(cursor);
-    }
+  private long nextStart() {
+    return started < starts.count() ? starts.offset(started) : END;
   }
 
-  private static final class Cursor implements Comparable<Cursor> {
-    final Footprint footprint;
-    final int index;
-    long position;
-    long offset;
+  private long nextRest() {
+    return rests.isEmpty() ? END : rests.element().offset;
+  }
 
-    Cursor(Footprint footprint, int index) {
-      this.footprint = footprint;
-      this.index = index;
-      position = footprint.from();
-      offset = footprint.low();
+  /// Puts into `met` the footprints that go on below `end`, in the order given. Returns how many.
+  private int meetBelow(long end) {
+    int count = 0;
+    for (; next() < end; count++) {
+      if (count == met.length) {
+        met = Arrays.copyOf(met, 2 * count);
+      }
+      met[count] = nextRest() < end ? rests.remove().index : starts.index(started++);
     }
+    Arrays.sort(met, 0, count);
+    return count;
+  }
 
-    @Override
-    public int compareTo(Cursor other) {
-      return Long.compare(offset, other.offset);
+  /// Returns the position at which the footprint now stands.
+  private long advance(int index, long offset) {
+    Footprint footprint = footprints[index];
+    long position = footprint.positionAt(offset);
+    if (wholeElements && position < footprint.to()) {
+      position += Math.floorMod(footprint.from() - position, footprint.grain());
     }
+    if (position < footprint.to()) {
+      passed[index] = position - footprint.from();
+      rests.add(new Rest(footprint.base() + footprint.layout().offsetAt(position), index));
+    }
+    return position;
   }
 }

@@ -3,6 +3,8 @@ package dev.weft.io.transfer;
 import dev.weft.datatype.copy.Conversion;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Layout;
+import dev.weft.datatype.layout.LayoutBuilder;
+import dev.weft.io.plan.Order;
 import dev.weft.io.plan.Runs;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,11 +22,12 @@ public final class Arrangement {
   private final @Nullable Layout permuted;
 
   /// `permuted` for memory whose elements have another width.
-  private final Map<Integer, Layout> rescaled = new ConcurrentHashMap<>(0);
+  private final Map<Integer, Layout> rescaled;
 
   private Arrangement(List<Layout> stretches, @Nullable Layout permuted) {
     this.stretches = stretches;
     this.permuted = permuted;
+    rescaled = permuted == null ? Map.of() : new ConcurrentHashMap<>();
   }
 
   /// Layouts that each ascend, and follow each other in the caller's data.
@@ -40,22 +43,21 @@ public final class Arrangement {
     }
     var runs = new Runs((int) Math.min(layout.runCount(), 1 << 24));
     layout.walk(0, 0, layout.size(), runs);
-    long[] positions = new long[runs.count()];
-    for (int run = 1; run < positions.length; run++) {
-      positions[run] = positions[run - 1] + runs.length(run - 1);
-    }
-    var file = new Runs(runs.count());
-    var data = new Runs(runs.count());
+    Order order = runs.sorted();
+    var file = new LayoutBuilder(runs.count());
+    var data = new LayoutBuilder(runs.count());
     long end = 0;
-    for (int run : runs.sortedOrder()) {
-      if (runs.offset(run) < end) {
+    for (int place = 0; place < order.count(); place++) {
+      long offset = order.offset(place);
+      if (offset < end) {
         return inOrderGiven(runs);
       }
-      end = runs.end(run);
-      file.add(runs.offset(run), runs.length(run));
-      data.add(positions[run], runs.length(run));
+      int run = order.index(place);
+      end = offset + runs.length(run);
+      file.add(offset, runs.length(run));
+      data.add(runs.position(run), runs.length(run));
     }
-    return new Arrangement(List.of(file.toLayout()), data.toLayout());
+    return new Arrangement(List.of(file.build()), data.build());
   }
 
   /// Leaves the runs unsorted, in as many ascending stretches as that takes.

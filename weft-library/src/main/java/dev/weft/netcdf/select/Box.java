@@ -49,6 +49,11 @@ public final class Box extends Selector {
     return layout.shift(offset);
   }
 
+  @Override
+  boolean quickToPlan() {
+    return true;
+  }
+
   private void check(Shape shape, int d, long many, long apart, long length) {
     if (many < 0 || apart < 1) {
       throw new IllegalArgumentException(

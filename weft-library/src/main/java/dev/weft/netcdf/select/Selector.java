@@ -12,6 +12,8 @@ public abstract sealed class Selector permits Box, Whole, FlatRuns, Sequence, In
   /// A race may lose a plan, which is then made again.
   private volatile @Nullable Known newest;
 
+  private boolean used;
+
   /// `records` is the number of records that "all" stands for.
   ///
   /// @throws IndexOutOfBoundsException or IllegalArgumentException if it does not fit the shape
@@ -26,6 +28,10 @@ public abstract sealed class Selector permits Box, Whole, FlatRuns, Sequence, In
       }
     }
     Plan plan = makePlan(shape, records);
+    if (!used && quickToPlan()) {
+      used = true;
+      return plan;
+    }
     newest =
         first == null || first.count == MOST_PLANS
             ? new Known(shape, plan, 1, null)
@@ -38,6 +44,12 @@ public abstract sealed class Selector permits Box, Whole, FlatRuns, Sequence, In
 
   Plan makePlan(Shape shape, long records) {
     return Plan.of(layout(shape, records), shape);
+  }
+
+  /// Such a plan is kept only from its second use, so that a batch of many selections that are each
+  /// used once does not hold them all.
+  boolean quickToPlan() {
+    return false;
   }
 
   boolean dependsOnRecords() {

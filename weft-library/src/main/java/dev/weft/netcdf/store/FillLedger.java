@@ -46,7 +46,7 @@ final class FillLedger implements Backdrop {
     this.header = header;
     this.slots = slots;
     this.disk = disk;
-    recordSlots = slots.stream().filter(slot -> slot.variable().isRecord()).toList();
+    recordSlots = slots.stream().filter(Slot::isRecord).toList();
     slots.forEach(slot -> unfilled.set(slot.index(), !slot.variable().filled()));
     touched = new Ranges[slots.size()];
     records = header.recordCount();
@@ -184,7 +184,7 @@ final class FillLedger implements Backdrop {
     for (int i = 0; i < extents.count(); i++) {
       Slot slot = slots.get(extents.key(i));
       long from = slot.positionAt(extents.low(i));
-      if (slot.variable().isRecord()) {
+      if (slot.isRecord()) {
         firstRecord = Math.min(firstRecord, from / slot.bytes());
       } else if (end > records && !fixedSettled) {
         continue; // it is about to be visited as a whole
@@ -214,7 +214,7 @@ final class FillLedger implements Backdrop {
   long endRecord(Extents extents) {
     long high = 0;
     for (int i = 0; i < extents.count(); i++) {
-      if (slots.get(extents.key(i)).variable().isRecord()) {
+      if (slots.get(extents.key(i)).isRecord()) {
         high = Math.max(high, extents.high(i));
       }
     }

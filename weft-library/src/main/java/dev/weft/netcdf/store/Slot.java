@@ -17,6 +17,8 @@ public final class Slot {
   private final long dataBytes;
   private final long bytes;
   private final long stride;
+  private final long fillBits;
+  private final boolean record;
 
   /// Found at first use. Threads that race here find equal ones.
   private @Nullable FillPattern pattern;
@@ -24,10 +26,12 @@ public final class Slot {
   Slot(Header header, int index) {
     this.index = index;
     variable = header.schema().variables().get(index);
+    fillBits = variable.fillBits();
+    record = variable.isRecord();
     begin = header.begin(index);
     dataBytes = header.dataBytes(index);
     bytes = header.slotBytes(index);
-    stride = variable.isRecord() ? header.recordSize() : bytes;
+    stride = record ? header.recordSize() : bytes;
   }
 
   public NcVariable variable() {
@@ -43,6 +47,15 @@ public final class Slot {
     return begin;
   }
 
+  /// As [NcVariable#fillBits], without a search of its attributes.
+  public long fillBits() {
+    return fillBits;
+  }
+
+  boolean isRecord() {
+    return record;
+  }
+
   /// The bytes of one record, with padding.
   long bytes() {
     return bytes;
@@ -50,25 +63,23 @@ public final class Slot {
 
   /// How many positions there are in a file of that many records.
   long size(long records) {
-    return variable.isRecord() ? records * bytes : bytes;
+    return record ? records * bytes : bytes;
   }
 
   /// How many positions lie below a file offset.
   long positionAt(long offset) {
     long distance = Math.max(0, offset - begin);
-    if (!variable.isRecord() || distance <= bytes) {
+    if (!record || distance <= bytes) {
       return Math.min(distance, bytes);
     }
-    long record = distance / stride;
-    return record * bytes + Math.min(distance - record * stride, bytes);
+    long whole = distance / stride;
+    return whole * bytes + Math.min(distance - whole * stride, bytes);
   }
 
   /// Whether the offsets `[low, high)` lie between its first byte and its last in that many
   /// records.
   boolean holds(long low, long high, long records) {
-    return begin <= low
-        && low < high
-        && high - begin <= (variable.isRecord() ? records : 1) * stride;
+    return begin <= low && low < high && high - begin <= (record ? records : 1) * stride;
   }
 
   /// Moves a position that ends a record's data past the padding.
@@ -80,14 +91,14 @@ public final class Slot {
 
   /// The data of that many records, without padding, counted from [#begin].
   Layout data(long records) {
-    return Layout.run(0, dataBytes).repeat(variable.isRecord() ? records : 1, stride);
+    return Layout.run(0, dataBytes).repeat(record ? records : 1, stride);
   }
 
   /// The fill value, or zeros for a variable that has none, over the positions `[from, to)`.
   Piece fill(long from, long to) {
     FillPattern known = pattern;
     if (known == null) {
-      known = FillPattern.of(variable.filled() ? variable.fillBits() : 0, variable.type().size());
+      known = FillPattern.of(variable.filled() ? fillBits : 0, variable.type().size());
       pattern = known;
     }
     long first = from / bytes;
