@@ -29,7 +29,7 @@ public final class Job<T extends @Nullable Object> implements Condition {
   /// @throws ExecutionException with what the work threw as its cause
   @SuppressWarnings("NullAway") // The result is null only if the work returned null.
   public T await() throws ExecutionException {
-    waiter.await(this);
+    waiter.awaitAsleep(this);
     if (tracked != null) {
       tracked.release();
     }

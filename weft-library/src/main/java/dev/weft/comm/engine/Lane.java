@@ -60,7 +60,7 @@ public final class Lane {
       newest = last;
     }
     if (newest != null) {
-      rank.waiter().await(newest);
+      rank.waiter().awaitAsleep(newest);
     }
   }
 

@@ -77,6 +77,14 @@ public final class Waiter {
     await(condition, true);
   }
 
+  /// As [#await], for work that another thread of this rank does, and needs this core for.
+  public void awaitAsleep(Condition condition) {
+    jitter();
+    if (!condition.holds()) {
+      sleep(condition, System.nanoTime(), pace.poll != null);
+    }
+  }
+
   private void await(Condition condition, boolean naps) {
     jitter();
     if (condition.holds() || spin(condition)) {

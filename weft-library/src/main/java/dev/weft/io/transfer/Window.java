@@ -4,6 +4,8 @@ import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Coverage;
 import dev.weft.io.plan.Footprint;
+import dev.weft.io.plan.Order;
+import dev.weft.io.plan.Runs;
 import dev.weft.io.plan.Solidity;
 import dev.weft.io.plan.Span;
 import dev.weft.io.storage.FileSystemKind;
@@ -203,14 +205,15 @@ final class Window {
   /// Reads through holes of at most `gap` bytes, and skips the longer ones.
   private void loadRuns(List<? extends Footprint> parts, long gap, boolean mayEnd)
       throws IOException {
-    coverage.reset(low, high);
-    coverage.mark(parts);
-    for (long start = low, next = low; start < high; start = next) {
-      long end;
-      do {
-        end = coverage.nextHole(next);
-        next = coverage.nextCovered(end);
-      } while (next < high && next - end <= gap);
+    var runs = new Runs(0);
+    parts.forEach(part -> part.walk(0, runs));
+    Order order = runs.sorted();
+    for (int place = 0; place < order.count(); ) {
+      long start = order.offset(place);
+      long end = start;
+      for (; place < order.count() && order.offset(place) - end <= gap; place++) {
+        end = Math.max(end, order.offset(place) + runs.length(order.index(place)));
+      }
       read(start, scratch.window.range(start - origin, end - origin), mayEnd);
     }
   }
