@@ -28,6 +28,10 @@ public final class Waiter {
   ///   whether to skip the next
   public record Pace(int spins, long yieldNanos, @Nullable BooleanSupplier poll) {}
 
+  /// For a rank with a core of its own: long enough for another to make a small system call.
+  public static final int SPINS = 1024;
+
+  private static final int MISSES_UNTIL_RETRY = 128;
   private static final long SHORTEST_NAP_NANOS = 10_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
 
@@ -100,11 +104,14 @@ public final class Waiter {
     sleep(condition, start, naps);
   }
 
-  /// Each miss halves the spinning, and every 32nd tries all of it again.
+  /// Each miss halves the spinning, and after many of them all of it is tried again.
   private boolean spin(Condition condition) {
+    int halvings = Math.min(misses, Integer.SIZE - 1);
     boolean timed = shy && pace.poll != null;
-    long end = timed ? System.nanoTime() + (SHY_SPIN_NANOS >> misses) : 0;
-    for (int left = pace.spins >> misses; timed ? System.nanoTime() - end < 0 : left > 0; left--) {
+    long end = timed ? System.nanoTime() + (SHY_SPIN_NANOS >> halvings) : 0;
+    for (int left = pace.spins >> halvings;
+        timed ? System.nanoTime() - end < 0 : left > 0;
+        left--) {
       Thread.onSpinWait();
       if (condition.holds()) {
         if (misses != 0) { // Other ranks read this cache line.
@@ -113,7 +120,7 @@ public final class Waiter {
         return true;
       }
     }
-    misses = (misses + 1) % Integer.SIZE;
+    misses = (misses + 1) % MISSES_UNTIL_RETRY;
     return false;
   }
 

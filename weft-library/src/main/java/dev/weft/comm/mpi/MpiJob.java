@@ -53,7 +53,7 @@ public final class MpiJob implements Engine {
 
   /// Waits poll instead of blocking in MPI, which would hold on to a core that ranks may share.
   static Waiter.Pace pace(BooleanSupplier poll) {
-    return new Waiter.Pace(128, 2_000_000, poll);
+    return new Waiter.Pace(Waiter.SPINS, 2_000_000, poll);
   }
 
   private void run(Weft.Body body) {

@@ -35,7 +35,7 @@ public final class ThreadJob {
 
   private static final int TICKS_TO_ABANDON = 30;
 
-  private static final Waiter.Pace CORE_EACH = new Waiter.Pace(128, 200_000, null);
+  private static final Waiter.Pace CORE_EACH = new Waiter.Pace(Waiter.SPINS, 200_000, null);
   private static final Waiter.Pace CROWDED = new Waiter.Pace(0, 50_000, null);
 
   private final List<Rank> ranks = new ArrayList<>();
