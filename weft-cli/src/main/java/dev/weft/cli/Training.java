@@ -66,6 +66,22 @@ final class Training {
               }
             }
           }
+          Schema.Builder wide = Schema.builder().unlimited("time").dimension("cell", 6000);
+          for (int v = 0; v < 500; v++) {
+            wide.variable("v" + v, NcType.FLOAT, "time", "cell").attribute("v" + v, "units", "m");
+          }
+          long[] firsts = LongStream.range(0, 1000).map(i -> i * 7 % 1000 * 6 + 3 * comm.rank()).toArray();
+          long[] counts = LongStream.range(0, 1000).map(i -> 1 + i % 2 * 2).toArray();
+          for (int pass = 0; pass < 4; pass++) {
+            Path path = Path.of(args[0]);
+            try (NcFile file = NcFile.create(comm, path, wide.build(), TRUNCATE_EXISTING)) {
+              Selection mesh = Selection.runs(firsts, counts).inRecord(0);
+              Batch batch = file.batch();
+              file.variables().forEach(v -> batch.write(v, mesh, Buf.of(new float[2000])));
+              batch.flushAll();
+            }
+            NcFile.open(comm, path).close();
+          }
           IO.println("rank %d of ".formatted(comm.rank()) + comm.allreduce(1, Op.SUM));
         });
       }

@@ -97,11 +97,11 @@ final class Shuttle implements RunSink {
       long start = base + table.low() - table.offsetAt(0);
       prefetcher.fetch(region, start, table.high() - table.low(), table.size());
     }
-    int[] list = region.booleans == null ? cells.listIfReused(end - first) : null;
-    if (list == null) {
+    if (region.booleans != null) {
       table(base, offsets, positions, first, end);
       return;
     }
+    int[] list = cells.list();
     int width = table.grain();
     int cell = (int) positions[first] / width;
     int count = (int) positions[end] / width - cell;

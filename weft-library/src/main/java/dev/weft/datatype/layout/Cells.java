@@ -5,16 +5,13 @@ import org.jspecify.annotations.Nullable;
 /// A table of short runs, seen as one list of equal cells.
 ///
 /// A loop over cells has no branch to mispredict, and is three times as fast as one over runs of
-/// varying length. The list costs memory and time, so it is made only for a table that is reused.
+/// varying length. The list is made when data first moves.
 public final class Cells {
   private static final int FEWEST_RUNS = 16;
   private static final int MOST_PER_RUN = 16;
   private static final int MOST = 4 << 20;
 
   private final Table table;
-
-  /// Threads race on this count, which does no harm.
-  private long runsMoved;
 
   private volatile int @Nullable [] list;
 
@@ -35,15 +32,10 @@ public final class Cells {
     return table;
   }
 
-  /// Notes that `runs` runs are about to move. Once the table is on its second pass, returns the
-  /// offset of each cell, which must not be changed.
-  public int @Nullable [] listIfReused(int runs) {
+  /// The offset of each cell, which must not be changed.
+  public int[] list() {
     int[] known = list;
-    if (known != null) {
-      return known;
-    }
-    runsMoved += runs;
-    return runsMoved > table.runCount() ? make() : null;
+    return known != null ? known : make();
   }
 
   private synchronized int[] make() {
