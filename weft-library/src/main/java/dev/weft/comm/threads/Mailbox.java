@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Matches the messages for one rank of one channel with that rank's receives, oldest first.
 ///
-/// The lock is held for a few pointer moves, so it spins: a monitor would inflate and sleep.
+/// The lock is held for a few pointer moves and small copies, so it spins: a monitor would inflate
+/// and sleep.
 final class Mailbox {
   /// Past this much unreceived data, senders wait for their match instead of piling up more.
   private static final long MOST_QUEUED_BYTES = 64 << 20;
@@ -28,7 +29,24 @@ final class Mailbox {
   private volatile boolean locked;
   private final Queue receives = new Queue();
   private final Queue messages = new Queue();
+  private final Chute chute;
   private long queuedBytes;
+
+  /// Keeps what a rank writes for each message off the cache lines of its neighbours in the heap.
+  @SuppressWarnings("unused")
+  private long p0, p1, p2, p3, p4, p5, p6, p7;
+
+  Mailbox(Chute chute) {
+    this.chute = chute;
+  }
+
+  /// Matches what has come through the chute.
+  void poll() {
+    if (chute.hasMessage()) {
+      lock();
+      unlock();
+    }
+  }
 
   /// Takes the first receive that matches the message, or else queues the message.
   ///
@@ -36,14 +54,13 @@ final class Mailbox {
   ///   does
   @Nullable Receive offer(Send send, boolean mayRelease) {
     lock();
-    ThreadTransfer match = receives.find(send.source, send.tag, true);
+    Receive match = (Receive) receives.find(send.source, send.tag, true);
     if (match == null) {
-      send.released = mayRelease && queuedBytes < MOST_QUEUED_BYTES;
-      queuedBytes += weight(send);
-      messages.add(send);
+      queue(send);
+      send.released = mayRelease && queuedBytes <= MOST_QUEUED_BYTES;
     }
     unlock();
-    return (Receive) match;
+    return match;
   }
 
   /// Takes the first receive that matches the message, if there is one.
@@ -79,10 +96,20 @@ final class Mailbox {
     return found;
   }
 
+  private void queue(Send send) {
+    weigh(weight(send));
+    messages.add(send);
+  }
+
+  private void weigh(long change) {
+    queuedBytes += change;
+    chute.setShut(queuedBytes > MOST_QUEUED_BYTES);
+  }
+
   private @Nullable Send findMessage(int from, int tag, boolean take) {
     Send match = (Send) messages.find(from, tag, take);
     if (match != null && take) {
-      queuedBytes -= weight(match);
+      weigh(-weight(match));
     }
     return match;
   }
@@ -91,6 +118,7 @@ final class Mailbox {
     return send.staged() ? send.bytes + MESSAGE_OVERHEAD_BYTES : 0;
   }
 
+  /// Also empties the chute, so that no message overtakes one that its sender put there.
   private void lock() {
     for (int tries = 1; !LOCKED.compareAndSet(this, false, true); tries++) {
       do {
@@ -99,6 +127,20 @@ final class Mailbox {
         }
         Thread.onSpinWait();
       } while (locked);
+    }
+    try {
+      for (Send send; (send = chute.peek()) != null; chute.remove()) {
+        Receive match = (Receive) receives.find(send.source, send.tag, true);
+        if (match == null) {
+          send.stage();
+          queue(send);
+        } else {
+          match.accept(send, true);
+        }
+      }
+    } catch (Error e) { // The heap is full; the other ranks must not spin for ever.
+      unlock();
+      throw e;
     }
   }
 
@@ -110,6 +152,9 @@ final class Mailbox {
   private static final class Queue {
     @Nullable ThreadTransfer head;
     @Nullable ThreadTransfer tail;
+
+    @SuppressWarnings("unused")
+    private long p0, p1, p2, p3, p4, p5, p6, p7;
 
     void add(ThreadTransfer entry) {
       if (tail == null) {

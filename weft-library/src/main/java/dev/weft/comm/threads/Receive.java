@@ -26,14 +26,15 @@ final class Receive extends ThreadTransfer {
     this.room = room;
   }
 
-  /// Moves a matched message. Runs on the thread of whichever side came second.
-  void accept(Send send, boolean onSender) {
+  /// Moves a matched message, on the thread of whichever side came second. `elsewhere` says that it
+  /// may not be the one that posted this receive.
+  void accept(Send send, boolean elsewhere) {
     source = send.source;
     tag = send.tag;
     bytes = send.bytes;
     RuntimeException problem = null;
     try {
-      if (!send.staged() && onSender && !room().reachableFromAnyThread()) {
+      if (!send.staged() && elsewhere && (room == null || !room.reachableFromAnyThread())) {
         send.stage();
       }
       if (send.staged()) {
@@ -60,6 +61,14 @@ final class Receive extends ThreadTransfer {
     send.copy = shared;
     shared.wakeBoth();
     shared.work();
+  }
+
+  @Override
+  public boolean holds() {
+    if (!super.holds()) {
+      mailbox.poll();
+    }
+    return super.holds();
   }
 
   @Override

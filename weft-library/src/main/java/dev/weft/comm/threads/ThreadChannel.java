@@ -70,6 +70,11 @@ public final class ThreadChannel implements Channel {
     send.data = data;
     boolean eager = !synchronous && send.bytes <= EAGER_BYTES;
     if (send.bytes <= Send.SMALL_BYTES) {
+      if (eager && exchange.chutes[to].offer(data, rank, tag)) {
+        exchange.waiters[to].wake();
+        send.complete(null);
+        return send;
+      }
       send.stage();
     } else if (eager || !data.reachableFromAnyThread()) {
       Receive posted = exchange.mailboxes[to].claim(send);

@@ -37,7 +37,7 @@ abstract sealed class ThreadTransfer implements Transfer permits Send, Receive {
 
   /// Also holds while a copy is under way, which ends with no help from either program.
   @Override
-  public final boolean holds() {
+  public boolean holds() {
     return done || copy != null;
   }
 
