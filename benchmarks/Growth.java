@@ -1,39 +1,33 @@
 import module dev.weft;
 
-// Whether cost grows in line with the job: each is timed at one size and at ten times that, from
-// creating a file to reading it back. Run it with: ./weft run benchmarks/Growth.java
-
-interface Job {
-  void run(Comm comm, int size) throws IOException;
-}
+// The Weft side of benchmarks/growth: the milliseconds of one job, from creating a file to reading
+// it
+// back. Arguments: JOB SIZE
 
 Path path;
 
-void main() throws IOException {
+void main(String[] arguments) throws IOException {
+  int size = Integer.parseInt(arguments[1]);
   path = Files.createTempFile("weft-growth", ".nc");
-  IO.println("| Job | Size | ms | Ten times the size, ms | Growth |\n|---|--:|--:|--:|--:|");
-  compare("Variables", 10_000, _ -> 2, this::variables);
-  compare("Requests in a batch", 100_000, _ -> 2, this::requests);
-  compare("Irregular runs", 1_000_000, _ -> 2, this::runs);
-  compare("Ranks", 64, size -> size, (comm, _) -> runs(comm, 1000));
+  IO.println(
+      switch (arguments[0]) {
+        case "variables" -> fastest(2, comm -> variables(comm, size));
+        case "requests" -> fastest(2, comm -> requests(comm, size));
+        case "runs" -> fastest(2, comm -> runs(comm, size));
+        case "ranks" -> fastest(size, comm -> runs(comm, 1000));
+        default -> throw new IllegalArgumentException("no job " + arguments[0]);
+      });
   Files.delete(path);
 }
 
-void compare(String name, int size, IntUnaryOperator ranks, Job job) {
-  double large = fastest(ranks.applyAsInt(10 * size), 10 * size, job);
-  double small = fastest(ranks.applyAsInt(size), size, job);
-  IO.println(
-      "| %s | %,d | %.0f | %.0f | %.1f |".formatted(name, size, small, large, large / small));
-}
-
-double fastest(int ranks, int size, Job job) {
+long fastest(int ranks, Weft.Body job) {
   long least = Long.MAX_VALUE;
   for (int pass = 0; pass < 3; pass++) {
     long start = System.nanoTime();
-    Weft.run(ranks, comm -> job.run(comm, size));
+    Weft.run(ranks, job);
     least = Math.min(least, System.nanoTime() - start);
   }
-  return least / 1e6;
+  return least / 1_000_000;
 }
 
 void variables(Comm comm, int count) throws IOException {

@@ -32,10 +32,8 @@ record Timing(double first, double median) {
         }
         comm.barrier();
         double began = Comm.time();
-
         workload.run(file, direction);
         comm.barrier();
-
         seconds[pass] = Comm.time() - began;
         // A rank that checks at once could keep another from the core on which it reads the clock.
         comm.barrier();

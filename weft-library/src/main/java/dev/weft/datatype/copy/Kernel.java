@@ -30,8 +30,9 @@ final class Kernel {
 
   private static final int TURNS_OF_INTERPRETED_TRIAL = 16;
 
-  /// The compiler unrolls a loop only as far as it has seen it turn.
-  private static final int TURNS_OF_TRIAL = 128;
+  /// The compiler unrolls a loop only as far as it has seen it turn. But above 66 turns to a call
+  /// it compiles the loop twice, first for the call that is running.
+  private static final int TURNS_OF_TRIAL = 60;
 
   private static final int NANOS_OF_READY_TURN = 10;
   private static final int NANOS_OF_CALL = 100;

@@ -38,6 +38,9 @@ final class Collective {
   /// Those of the given pieces that have yet to move.
   private List<Piece> mine = List.of();
 
+  /// The backdrop's pieces, once this rank has needed them.
+  private @Nullable List<Piece> fills;
+
   Collective(SharedFile file, boolean writing, Backdrop backdrop) {
     this.file = file;
     this.writing = writing;
@@ -128,7 +131,7 @@ final class Collective {
     if (!writing && all.bytes == 0) {
       return finish(all.extents, all);
     }
-    List<Piece> behind = writing ? backdrop.behind(all.extents, true) : List.of();
+    List<Piece> behind = writing ? behind(all) : List.of();
     Span span = all.span().over(Span.of(behind));
     if (writing && all.pieces != null && suitsRankZero(span.bytes(), aggregation)) {
       all.complain(file.alone(true, behind, all.pieces, span));
@@ -140,6 +143,13 @@ final class Collective {
     all.fileSize = tuning.realmsNeedFileSize() ? file.disk().size() : 0;
     all.pieces = tuning.messages() ? null : all.pieces;
     return all;
+  }
+
+  private List<Piece> behind(Tally all) {
+    if (fills == null) {
+      fills = backdrop.behind(all.extents, writing);
+    }
+    return fills;
   }
 
   /// On rank 0, once all bytes have moved.
@@ -160,7 +170,7 @@ final class Collective {
   private Tally execute(Tally plan) throws IOException {
     var outcome = new Tally();
     outcome.afterwards = plan.afterwards;
-    List<Piece> behind = backdrop.behind(plan.extents, writing);
+    List<Piece> behind = behind(plan);
     boolean apart =
         !plan.interleaved && plan.bytes > 0 && (!writing || !plan.gaps || behind.isEmpty());
     if (skipsExchange(apart, aggregation, plan.pieces != null)) {

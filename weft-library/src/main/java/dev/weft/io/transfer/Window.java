@@ -105,9 +105,7 @@ final class Window {
     // Past the end of a file that is still being filled in, there is nothing but backdrop.
     boolean mayEnd = !backdrop.isEmpty();
     try (var _ = readLocks().hold(low, high, false)) {
-      if (gap > 0
-          && (high - low - bytes <= gap / 2
-              || high - low - bytes <= gap * Footprint.runs(parts) / 2)) {
+      if (gap > 0 && wanted.length() - bytes <= gap * Footprint.runs(parts) / 2) {
         read(low, scratch.window.range(low - origin, high - origin), mayEnd);
       } else {
         loadRuns(parts, gap, mayEnd);
