@@ -22,7 +22,7 @@ class ConversionTest {
   private static final long REPLACEMENT = 0x55;
   private static final List<Datatype> UNSIGNED =
       List.of(Datatype.UBYTE, Datatype.USHORT, Datatype.UINT, Datatype.ULONG);
-  private static final List<Datatype> NUMBERS =
+  static final List<Datatype> NUMBERS =
       List.of(
           Datatype.BYTE,
           Datatype.UBYTE,

@@ -8,32 +8,19 @@ import dev.weft.datatype.layout.Layout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /// Numbers convert in the caller's own array as they do in native memory, which is staged.
 class RetyperTest {
   private static final int BYTES = 128 << 10;
-  private static final List<Datatype> NUMBERS =
-      List.of(
-          Datatype.BYTE,
-          Datatype.UBYTE,
-          Datatype.SHORT,
-          Datatype.USHORT,
-          Datatype.INT,
-          Datatype.UINT,
-          Datatype.LONG,
-          Datatype.ULONG,
-          Datatype.FLOAT,
-          Datatype.DOUBLE);
 
   private final Random random = new Random(2);
 
   @Test
   void arraysOfEveryTypeMatchNativeMemoryInAnyRegularLayout() {
-    for (Datatype memory : NUMBERS) {
-      for (Datatype stored : NUMBERS) {
+    for (Datatype memory : ConversionTest.NUMBERS) {
+      for (Datatype stored : ConversionTest.NUMBERS) {
         for (int round = 0; round < 4; round++) {
           compare(memory, stored, round % 2 == 0);
         }
