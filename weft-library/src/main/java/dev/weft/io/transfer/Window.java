@@ -26,6 +26,9 @@ final class Window {
   /// A system call takes as long as copying this many bytes.
   private static final int CALL_COST = 8 << 10;
 
+  /// Half as many, where they come from pages that are not in the processor's cache.
+  private static final int READ_COST = CALL_COST / 2;
+
   /// Mapping or locking a range takes as long as this many calls.
   private static final int SIEVE_COST = 8;
 
@@ -100,7 +103,7 @@ final class Window {
         switch (tuning.sieving(false, 100 * bytes / (high - low))) {
           case ENABLE -> high - low;
           case DISABLE -> 0;
-          case AUTOMATIC -> tuning.fileSystem().local() ? CALL_COST : high - low;
+          case AUTOMATIC -> tuning.fileSystem().local() ? READ_COST : high - low;
         };
     // Past the end of a file that is still being filled in, there is nothing but backdrop.
     boolean mayEnd = !backdrop.isEmpty();
