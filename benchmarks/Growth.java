@@ -1,8 +1,7 @@
 import module dev.weft;
 
-// The Weft side of benchmarks/growth: the milliseconds of one job, from creating a file to reading
-// it
-// back. Arguments: JOB SIZE
+// Prints the milliseconds of one job of benchmarks/growth, from creating a file to reading it back.
+// Arguments: JOB SIZE
 
 Path path;
 

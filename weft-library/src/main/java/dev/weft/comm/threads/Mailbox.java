@@ -54,7 +54,7 @@ final class Mailbox {
   ///   does
   @Nullable Receive offer(Send send, boolean mayRelease) {
     lock();
-    Receive match = (Receive) receives.find(send.source, send.tag, true);
+    Receive match = takeReceive(send);
     if (match == null) {
       queue(send);
       send.released = mayRelease && queuedBytes <= MOST_QUEUED_BYTES;
@@ -66,9 +66,9 @@ final class Mailbox {
   /// Takes the first receive that matches the message, if there is one.
   @Nullable Receive claim(Send send) {
     lock();
-    ThreadTransfer match = receives.find(send.source, send.tag, true);
+    Receive match = takeReceive(send);
     unlock();
-    return (Receive) match;
+    return match;
   }
 
   /// Takes the first message that matches the receive, or else queues the receive.
@@ -94,6 +94,10 @@ final class Mailbox {
     boolean found = receives.remove(receive);
     unlock();
     return found;
+  }
+
+  private @Nullable Receive takeReceive(Send send) {
+    return (Receive) receives.find(send.source, send.tag, true);
   }
 
   private void queue(Send send) {
@@ -129,18 +133,22 @@ final class Mailbox {
       } while (locked);
     }
     try {
-      for (Send send; (send = chute.peek()) != null; chute.remove()) {
-        Receive match = (Receive) receives.find(send.source, send.tag, true);
-        if (match == null) {
-          send.stage();
-          queue(send);
-        } else {
-          match.accept(send, true);
-        }
-      }
+      emptyChute();
     } catch (Error e) { // The heap is full; the other ranks must not spin for ever.
       unlock();
       throw e;
+    }
+  }
+
+  private void emptyChute() {
+    for (Send send; (send = chute.peek()) != null; chute.remove()) {
+      Receive match = takeReceive(send);
+      if (match == null) {
+        send.stage();
+        queue(send);
+      } else {
+        match.accept(send, true);
+      }
     }
   }
 

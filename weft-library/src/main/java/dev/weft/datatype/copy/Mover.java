@@ -148,14 +148,7 @@ public final class Mover {
     if (bytes == 0) {
       return 0;
     }
-    if (conversion instanceof Swap swap && memory.flat() && stored.flat()) {
-      Region source = encoding ? memory : stored;
-      Region target = encoding ? stored : memory;
-      long from = source.start() + (encoding ? position : storedPosition);
-      long to = target.start() + (encoding ? storedPosition : position);
-      Copier.single(source, from, target, to, bytes, swap.width());
-      return 0;
-    }
+
     Lanes lanes = memory.layout().lanes();
     if (lanes != null && bytes >= 2 * lanes.lane().size() && conversion.keepsApart(lanes.cell())) {
       return transposer.move(

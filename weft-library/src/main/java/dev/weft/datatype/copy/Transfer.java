@@ -79,7 +79,6 @@ final class Transfer implements Signature.WordSink {
     Region target = encoding ? stored : memory;
     long from = encoding ? position : storedPosition;
     long to = encoding ? storedPosition : position;
-
     if (conversion instanceof MixedSwap mixed) {
       swapMixed(source, from, target, to, bytes, mixed.signature(), position);
     } else {
@@ -91,8 +90,7 @@ final class Transfer implements Signature.WordSink {
   /// Copies, and reverses the bytes of each number of `width`.
   void swap(Region source, long from, Region target, long to, long bytes, int width) {
     if (source.flat() && target.flat()) {
-      Copier.of(source, target, width)
-          .run(source.memory, source.start() + from, target.memory, target.start() + to, bytes);
+      Copier.single(source, source.start() + from, target, target.start() + to, bytes, width);
     } else if (!cutsNoNumber(source, from, width) || !cutsNoNumber(target, to, width)) {
       swapThroughScratch(source, from, target, to, bytes, width);
     } else if (width == 1 && inStep(source, from, target, to)) {

@@ -1,6 +1,7 @@
 package dev.weft.io.plan;
 
-/// File offsets in ascending order, and for each the index that it had. Equal ones keep theirs.
+/// File offsets in ascending order, and for each the index that it had. Equal ones keep their
+/// order.
 ///
 /// A radix sort: the JDK has none that carries indices along without boxing them.
 public final class Order {

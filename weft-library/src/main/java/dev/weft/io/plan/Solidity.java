@@ -15,9 +15,7 @@ public final class Solidity {
     if (bytes < high - low) {
       return false;
     }
-    int count = parts.size();
-    return count == 1
-        || (bytes == high - low && count <= MOST_INTERLOCKING && allApart(parts))
+    return (bytes == high - low && parts.size() <= MOST_INTERLOCKING && allApart(parts))
         || chained(parts, low, high);
   }
 

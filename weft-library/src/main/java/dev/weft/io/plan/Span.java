@@ -4,7 +4,7 @@ import java.util.List;
 
 /// The bounds of some footprints, and their data bytes with overlaps counted twice.
 public record Span(long low, long high, long bytes) {
-  public static final Span NONE = new Span(Long.MAX_VALUE, 0, 0);
+  private static final Span NONE = new Span(Long.MAX_VALUE, 0, 0);
 
   public static Span of(List<? extends Footprint> parts) {
     int count = parts.size();

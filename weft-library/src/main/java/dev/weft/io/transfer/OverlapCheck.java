@@ -30,11 +30,9 @@ final class OverlapCheck {
     }
     List<Footprint> all = steps.stream().flatMap(step -> step.parts().stream()).toList();
     Span span = Span.of(all);
-    long low = span.low();
-    long high = span.high();
-    earlier.reset(low, high);
+    earlier.reset(span.low(), span.high());
     for (Step step : steps) {
-      current.reset(low, high);
+      current.reset(span.low(), span.high());
       current.mark(step.parts());
       long shared = current.firstShared(earlier);
       if (shared >= 0) {

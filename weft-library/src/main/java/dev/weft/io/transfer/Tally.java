@@ -60,7 +60,6 @@ final class Tally {
   /// One rank's wish, not yet with its pieces.
   static Tally of(List<Piece> pieces, Span span) {
     var tally = new Tally();
-
     tally.low = span.low();
     tally.high = span.high();
     tally.bytes = span.bytes();

@@ -114,9 +114,7 @@ final class Window {
         loadRuns(parts, gap, mayEnd);
       }
     }
-    if (mayEnd) {
-      paintOver(backdrop);
-    }
+    paintOver(backdrop);
   }
 
   /// Reads into memory that needs no window.
