@@ -53,12 +53,7 @@ record Postman(Context context, int firstPeer, int peers) {
       return FROM_NULL;
     }
     Channel channel = context.channel;
-    return receive(
-        buf,
-        room ->
-            blocking
-                ? channel.expect(room, source(from), tag)
-                : channel.startReceive(room, source(from), tag));
+    return receive(buf, room -> channel.expect(room, source(from), tag, blocking));
   }
 
   /// Null if nothing matches and `waits` is false.

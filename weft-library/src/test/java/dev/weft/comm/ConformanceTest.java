@@ -95,10 +95,8 @@ class ConformanceTest {
     return suite().on(Cluster.twoNodes(OPEN_MPI, 3));
   }
 
-  /// Only what never receives from any source, which MPICH 5.0 on UCX cannot do between nodes.
   @TestFactory
   Stream<DynamicNode> twoNodesOfMpich() {
-    return Scenarios.of(folder, WindowScenarios.class, CrewScenarios.class)
-        .on(Cluster.twoNodes(MPICH, 2));
+    return suite().on(Cluster.twoNodes(MPICH, 2));
   }
 }

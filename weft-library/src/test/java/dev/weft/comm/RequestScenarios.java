@@ -1,15 +1,22 @@
 package dev.weft.comm;
 
+import static dev.weft.comm.Comm.ANY_SOURCE;
+import static dev.weft.comm.Comm.ANY_TAG;
 import static dev.weft.comm.Fixtures.assertFails;
 import static dev.weft.comm.Fixtures.next;
 import static dev.weft.comm.Fixtures.previous;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.datatype.Buf;
 import dev.weft.testing.Scenario;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /// Waiting for, testing, cancelling and restarting requests.
@@ -38,6 +45,67 @@ final class RequestScenarios {
     assertThat(got).containsExactly(100, 101, 102);
     assertThat(Request.awaitAny(receives)).isEmpty();
     assertThat(Request.awaitSome(receives)).isEmpty();
+  }
+
+  @Scenario
+  static void aLongMessageStaysInsideThePostedBuffer(Comm comm) {
+    int length = 100_000;
+    MemorySegment room = Arena.ofAuto().allocate(length);
+    Request receive = comm.irecv(Buf.of(room.asSlice(0, length / 2)), previous(comm), 0);
+    comm.barrier();
+    comm.send(Buf.of(Arena.ofAuto().allocate(length).fill((byte) 9)), next(comm), 0);
+    assertFails(ErrorClass.TRUNCATE, receive::await);
+    assertThat(room.asSlice(length / 2).toArray(JAVA_BYTE)).containsOnly(0);
+  }
+
+  /// Receives get messages as MPI's rule says, in whatever order they are awaited.
+  @Scenario
+  static void theOldestPostedReceiveGetsTheOldestMessage(Comm comm) {
+    var random = new Random(3);
+    for (int round = 0; round < 10; round++) {
+      List<Integer> tags = random.ints(12, 0, 3).boxed().toList();
+      var unclaimed = new ArrayList<>(IntStream.range(0, tags.size()).boxed().toList());
+      int[] expected = new int[tags.size()];
+      int[] got = new int[tags.size()];
+      List<Request> receives = new ArrayList<>();
+      for (int i = 0; i < got.length; i++) {
+        int tag =
+            random.nextBoolean()
+                ? ANY_TAG
+                : tags.get(unclaimed.get(random.nextInt(unclaimed.size())));
+        expected[i] =
+            unclaimed.stream()
+                .filter(m -> tag == ANY_TAG || tags.get(m) == tag)
+                .findFirst()
+                .orElseThrow();
+        unclaimed.remove((Integer) expected[i]);
+        receives.add(
+            comm.irecv(Buf.of(got, i, 1), random.nextBoolean() ? ANY_SOURCE : previous(comm), tag));
+      }
+      comm.barrier();
+      for (int m = 0; m < tags.size(); m++) {
+        comm.bsend(Buf.of(new int[] {m}), next(comm), tags.get(m));
+      }
+      assertThat(comm.iprobe(previous(comm), round % 3)).isEmpty();
+      Collections.shuffle(receives, random);
+      Request.awaitAll(receives);
+      assertThat(got).isEqualTo(expected);
+    }
+  }
+
+  /// The sender cannot join the calls until the receiver, which is inside them, has its message.
+  @Scenario
+  static void aPostedReceiveGoesOnDuringOtherCalls(Comm comm) {
+    for (Runnable call : List.<Runnable>of(comm::barrier, () -> comm.dup().close())) {
+      int[] got = {-1};
+      Request receive = comm.irecv(Buf.of(got), previous(comm), 0);
+      comm.barrier();
+      LockSupport.parkNanos(comm.rank() == 0 ? 20_000_000 : 0);
+      comm.ssend(Buf.of(new int[] {comm.rank()}), next(comm), 0);
+      call.run();
+      receive.await();
+      assertThat(got).containsExactly(previous(comm));
+    }
   }
 
   @Scenario

@@ -135,7 +135,7 @@ public final class Wire {
   }
 
   private void probeAndReceive(Region room, int from) {
-    Transfer receive = channel.expect(room, from, stamped ? Channel.ANY : stamp);
+    Transfer receive = channel.expect(room, from, stamped ? Channel.ANY : stamp, true);
     long bytes;
     try {
       receive.await();

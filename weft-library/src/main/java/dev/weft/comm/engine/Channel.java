@@ -41,12 +41,14 @@ public interface Channel {
   /// Starts a send. A synchronous one is done only when a receive has matched it.
   Transfer startSend(Region data, int to, int tag, boolean synchronous);
 
-  /// Starts a receive of at most `room.size()` bytes.
+  /// Starts to receive the library's own message, which comes from a named rank and is known to
+  /// fit.
   Transfer startReceive(Region room, int from, int tag);
 
-  /// As [#startReceive], for a caller that will await it before any send and post no rival
-  /// meanwhile. It may match only then, which lets an engine see the message's length first.
-  default Transfer expect(Region room, int from, int tag) {
+  /// Starts a receive that may have wildcards, find its message too long, or be cancelled.
+  ///
+  /// @param blocking promises that the caller will wait for nothing else first, and post no rival
+  default Transfer expect(Region room, int from, int tag, boolean blocking) {
     return startReceive(room, from, tag);
   }
 

@@ -31,6 +31,7 @@ public final class Waiter {
   /// For a rank with a core of its own: long enough for another to make a small system call.
   public static final int SPINS = 1024;
 
+  private static final int SPINS_PER_POLL = 32;
   private static final int MISSES_UNTIL_RETRY = 128;
   private static final long SHORTEST_NAP_NANOS = 10_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
@@ -113,6 +114,9 @@ public final class Waiter {
         timed ? System.nanoTime() - end < 0 : left > 0;
         left--) {
       Thread.onSpinWait();
+      if (Math.floorMod(left, SPINS_PER_POLL) == 1 && pace.poll != null) {
+        poll();
+      }
       if (condition.holds()) {
         if (misses != 0) { // Other ranks read this cache line.
           misses = 0;

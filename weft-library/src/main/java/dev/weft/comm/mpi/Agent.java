@@ -19,11 +19,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// Does what a rank owes others whatever its program is doing: it answers their requests and sees
-/// detached sends through. Every waiting thread lends a hand, and while there is anything to look
-/// after, a thread of its own polls with naps.
+/// Does what a rank owes others whatever its program is doing: it answers their requests, sees
+/// detached sends through and matches posted receives. Every waiting thread lends a hand, and while
+/// there is anything to look after, a thread of its own polls with naps.
 ///
 /// MPI's one-sided calls would not do, since on many networks they too move only while the target
 /// is inside MPI.
@@ -75,6 +76,7 @@ final class Agent {
   private final Map<Id, Queue<Letter>> early = new HashMap<>();
 
   private @Nullable Thread thread;
+  private final AtomicInteger coveredCalls = new AtomicInteger();
   private volatile boolean stopped;
 
   Agent(MpiJob job) {
@@ -123,6 +125,19 @@ final class Agent {
     }
   }
 
+  /// Makes a call that blocks inside MPI, where a peer's send may be waiting for a posted receive.
+  long covering(LongSupplier call) {
+    coveredCalls.incrementAndGet();
+    try {
+      if (!job.expecting.isEmpty()) {
+        rouse();
+      }
+      return call.getAsLong();
+    } finally {
+      coveredCalls.decrementAndGet();
+    }
+  }
+
   /// Whether every service has ended.
   boolean idle() {
     return services.isEmpty();
@@ -135,6 +150,9 @@ final class Agent {
     }
     try {
       reapUnsent();
+      if (!job.expecting.isEmpty()) {
+        job.expecting.forEach(Inbox::matchAll);
+      }
       boolean any = deliverEarly();
       for (int i = 0; i < MOST_UNSENT && deliverNext(); i++) {
         any = true;
@@ -225,7 +243,7 @@ final class Agent {
   }
 
   private boolean hasCharges() {
-    return !services.isEmpty() || UNSENT_COUNT.get() > 0;
+    return !services.isEmpty() || UNSENT_COUNT.get() > 0 || coveredCalls.get() > 0;
   }
 
   private boolean hasLongSends() {

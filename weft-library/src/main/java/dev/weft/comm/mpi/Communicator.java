@@ -4,7 +4,6 @@ import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Transfer;
-import dev.weft.comm.mpi.binding.Messages;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// receive. So it is freed only once all ranks have finished with it and it has been emptied.
 final class Communicator {
   final long handle;
+  final Inbox inbox;
   private final MpiJob job;
   private final AtomicInteger users = new AtomicInteger(1);
   private Consumer<Arrival> unreceived = _ -> {};
@@ -25,11 +25,12 @@ final class Communicator {
   Communicator(MpiJob job, long handle) {
     this.job = job;
     this.handle = handle;
+    inbox = new Inbox(job, handle);
   }
 
   /// Collective.
   Communicator duplicate() {
-    return new Communicator(job, job.process.mpi.duplicate(handle));
+    return new Communicator(job, job.agent.covering(() -> job.process.mpi.duplicate(handle)));
   }
 
   Communicator retain() {
@@ -46,15 +47,6 @@ final class Communicator {
     }
   }
 
-  @Nullable Arrival probe(int from, int tag, boolean take) {
-    if (!take) {
-      Messages.Outcome seen = job.messages.probe(from, tag, handle);
-      return seen == null ? null : new MpiArrival(job, new Messages.Taken(0, seen));
-    }
-    Messages.Taken taken = job.messages.take(from, tag, handle);
-    return taken == null ? null : new MpiArrival(job, taken);
-  }
-
   /// Never waits.
   boolean freeIfAbandoned() {
     abandoned = abandoned || job.messages.test(farewell);
@@ -62,8 +54,11 @@ final class Communicator {
       if (discarding != null) {
         discarding.await();
       }
-      Arrival left = probe(Channel.ANY, Channel.ANY, true);
+      Arrival left = inbox.probe(Channel.ANY, Channel.ANY, true);
       if (left == null) {
+        if (inbox.hasPosted()) {
+          return false;
+        }
         job.process.mpi.free(handle);
         return true;
       }

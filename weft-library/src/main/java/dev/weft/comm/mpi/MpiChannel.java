@@ -91,13 +91,17 @@ final class MpiChannel implements Channel {
   }
 
   @Override
-  public Transfer expect(Region room, int from, int tag) {
-    return new ProbingReceive(job, comm.handle, room, from, firstTag + tag);
+  public Transfer expect(Region room, int from, int tag, boolean blocking) {
+    var receive = new ProbingReceive(job, comm.inbox, room, from, firstTag + tag, !blocking);
+    if (!blocking) {
+      comm.inbox.post(receive);
+    }
+    return receive;
   }
 
   @Override
   public @Nullable Arrival probe(int from, int tag, boolean take) {
-    return comm.probe(from, firstTag + tag, take);
+    return comm.inbox.probe(from, firstTag + tag, take);
   }
 
   /// A receive of a known size is faster than a probe, so the length goes first.
@@ -119,7 +123,7 @@ final class MpiChannel implements Channel {
   public Envelope receiveBytes(int from, int tag) {
     Scratch head = Scratch.take(HEAD_BYTES);
     Region room = head.region(HEAD_BYTES);
-    Transfer first = from == ANY ? expect(room, from, tag) : startReceive(room, from, tag);
+    Transfer first = from == ANY ? expect(room, from, tag, true) : startReceive(room, from, tag);
     first.await();
     int length = head.memory().get(JAVA_INT, 0);
     byte[] bytes = length <= inbox.length ? inbox : new byte[length];

@@ -31,6 +31,9 @@ public final class MpiJob implements Engine {
   /// Long messages may move only while MPI is being called, so nobody naps while there are any.
   final AtomicInteger longTransfers = new AtomicInteger();
 
+  /// The inboxes that may have receives with no message yet.
+  final Set<Inbox> expecting = ConcurrentHashMap.newKeySet();
+
   private final Rank rank;
 
   /// Communicators that this rank has finished with and others may not have.
@@ -115,7 +118,8 @@ public final class MpiJob implements Engine {
   @Override
   public Channel connect(int[] worldRanks, long key) {
     reap();
-    long handle = process.mpi.create(worldRanks, (int) (key % (CREATION_TAGS - 1)));
+    int tag = (int) (key % (CREATION_TAGS - 1));
+    long handle = agent.covering(() -> process.mpi.create(worldRanks, tag));
     return MpiChannel.connected(new Members(this, worldRanks, key), handle);
   }
 

@@ -8,7 +8,6 @@ import dev.weft.comm.engine.Scratch;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.comm.mpi.binding.Messages;
 import dev.weft.comm.mpi.binding.Messages.Outcome;
-import dev.weft.comm.mpi.binding.Messages.State;
 import dev.weft.datatype.copy.Region;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// packed copy, since the collector may move an array and MPI knows nothing of layouts.
 final class MpiTransfer implements Transfer {
   private static final long LONG_BYTES = 64 << 10;
-  private static final Outcome UNKNOWN = new Outcome(Channel.ANY, Channel.ANY, 0, State.DONE);
+  private static final Outcome UNKNOWN = new Outcome(Channel.ANY, Channel.ANY, 0);
 
   private final MpiJob job;
 
@@ -31,7 +30,7 @@ final class MpiTransfer implements Transfer {
 
   private int peer;
   private long request;
-  private boolean cancelling;
+
   private boolean done;
   private Outcome outcome = UNKNOWN;
 
@@ -67,6 +66,7 @@ final class MpiTransfer implements Transfer {
 
   static MpiTransfer receive(MpiJob job, Region room, Messages.Taken taken) {
     MpiTransfer receive = into(job, room, taken.envelope().bytes());
+    receive.outcome = taken.envelope();
     long request = job.messages.receive(taken.message(), receive.memory);
     return receive.started(request, taken.envelope().source());
   }
@@ -109,10 +109,10 @@ final class MpiTransfer implements Transfer {
   }
 
   private boolean test() {
-    if (room == null) {
+    if (room == null || !outcome.equals(UNKNOWN)) {
       return job.messages.test(request);
     }
-    Outcome got = job.messages.testReceive(request, cancelling);
+    Outcome got = job.messages.testReceive(request);
     if (got != null) {
       outcome = got;
     }
@@ -132,16 +132,8 @@ final class MpiTransfer implements Transfer {
       throw new CommException(
           ErrorClass.BUFFER, "the arena of a buffer was closed before its request was complete");
     }
-    if (room != null && (outcome.state() == State.TRUNCATED || bytes() > room.size())) {
+    if (room != null && bytes() > room.size()) {
       throw Transfer.truncated(source(), room.size());
-    }
-  }
-
-  @Override
-  public void cancel() {
-    if (room != null && !done && !cancelling) {
-      cancelling = true;
-      job.messages.cancel(request);
     }
   }
 
@@ -160,11 +152,6 @@ final class MpiTransfer implements Transfer {
       copy.close();
     }
     return done;
-  }
-
-  @Override
-  public boolean cancelled() {
-    return outcome.state() == State.CANCELLED;
   }
 
   @Override

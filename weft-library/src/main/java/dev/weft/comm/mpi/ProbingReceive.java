@@ -1,48 +1,78 @@
 package dev.weft.comm.mpi;
 
+import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Transfer;
-import dev.weft.comm.mpi.binding.Messages;
 import dev.weft.datatype.copy.Region;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// A receive that takes its message with a matched probe, and so knows its length beforehand.
-///
-/// That keeps clear of two faults that a posted receive meets. Open MPI 5.0 writes all of a long
-/// message even into a buffer that is too short. Between nodes, MPICH 5.0 on UCX never completes a
-/// receive from any source whose message has already arrived.
+/// A receive that takes its message from an [Inbox], and so knows its length beforehand.
 final class ProbingReceive implements Transfer {
+  final int from;
+  final int tag;
   private final MpiJob job;
-  private final long comm;
+  private final Inbox inbox;
   private final Region room;
-  private final int from;
-  private final int tag;
-  private @Nullable Transfer matched;
 
-  ProbingReceive(MpiJob job, long comm, Region room, int from, int tag) {
+  /// Whether it has a place in the inbox's queue, where any thread may give it its message.
+  private final boolean posted;
+
+  private volatile @Nullable Transfer matched;
+  private boolean cancelled;
+
+  ProbingReceive(MpiJob job, Inbox inbox, Region room, int from, int tag, boolean posted) {
     this.job = job;
-    this.comm = comm;
+    this.inbox = inbox;
     this.room = room;
     this.from = from;
     this.tag = tag;
+    this.posted = posted;
+  }
+
+  boolean suits(Arrival message) {
+    return (from == Channel.ANY || from == message.source())
+        && (tag == Channel.ANY || tag == message.tag());
+  }
+
+  boolean isMatched() {
+    return matched != null;
+  }
+
+  void accept(@Nullable Arrival message) {
+    if (message != null) {
+      matched = message.startReceive(room);
+    }
   }
 
   @Override
   public boolean holds() {
-    if (matched == null) {
-      Messages.Taken taken = job.messages.take(from, tag, comm);
-      if (taken != null) {
-        matched = MpiTransfer.receive(job, room, taken);
+    if (matched == null && !cancelled) {
+      if (posted) {
+        inbox.match(this);
+      } else {
+        accept(inbox.probe(from, tag, true));
       }
     }
-    return matched != null;
+    return cancelled || (isMatched() && matched().holds());
   }
 
   @Override
   public void await() {
     job.waiter.await(this);
-    matched().await();
+    if (!cancelled) {
+      matched().await();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    cancelled |= inbox.withdraw(this);
+  }
+
+  @Override
+  public boolean cancelled() {
+    return cancelled;
   }
 
   @Override

@@ -14,13 +14,7 @@ record Abi(Handles handles, Codes codes, StatusFields status) {
   /// @param bytes the width of every handle
   record Handles(int bytes, long world, long self, long byteType, long noInfo, long errorsReturn) {}
 
-  record Codes(
-      int anySource,
-      int anyTag,
-      int threadMultiple,
-      int sharedSplit,
-      int tagLimitKey,
-      int truncated) {}
+  record Codes(int anySource, int anyTag, int threadMultiple, int sharedSplit, int tagLimitKey) {}
 
   /// Offsets in an `MPI_Status`.
   record StatusFields(int source, int tag) {}
@@ -28,13 +22,13 @@ record Abi(Handles handles, Codes codes, StatusFields status) {
   private static final Abi MPICH =
       new Abi(
           new Handles(4, 0x44000000, 0x44000001, 0x4c00010d, 0x1c000000, 0x54000001),
-          new Codes(-2, -1, 3, 1, 0x64400001, 14),
+          new Codes(-2, -1, 3, 1, 0x64400001),
           new StatusFields(8, 12));
 
   private static final Abi STANDARD =
       new Abi(
           new Handles(8, 0x101, 0x102, 0x247, 0x130, 0x143),
-          new Codes(-1, -2, 4096, 221, 501, 15),
+          new Codes(-1, -2, 4096, 221, 501),
           new StatusFields(0, 4));
 
   static Abi of(SymbolLookup library) {
@@ -53,7 +47,7 @@ record Abi(Handles handles, Codes codes, StatusFields status) {
             library.findOrThrow("ompi_mpi_byte").address(),
             library.findOrThrow("ompi_mpi_info_null").address(),
             library.findOrThrow("ompi_mpi_errors_return").address()),
-        new Codes(-1, -1, 3, 0, 0, 15),
+        new Codes(-1, -1, 3, 0, 0),
         new StatusFields(0, 4));
   }
 

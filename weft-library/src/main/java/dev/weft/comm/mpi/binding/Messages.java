@@ -10,17 +10,8 @@ import org.jspecify.annotations.Nullable;
 /// MPI's point-to-point calls, on plain bytes. None of them waits. The caller keeps memory alive
 /// until its request is complete. A negative source or tag is a wildcard.
 public final class Messages {
-  /// A completed request, or a message that a probe found.
-  ///
-  /// @param bytes the length of the message, unless it was truncated
-  public record Outcome(int source, int tag, long bytes, State state) {}
-
-  /// How a request ended.
-  public enum State {
-    DONE,
-    TRUNCATED,
-    CANCELLED
-  }
+  /// A message that has been received, or that a probe found.
+  public record Outcome(int source, int tag, long bytes) {}
 
   /// A message that is set aside for [#receive(long, MemorySegment)].
   public record Taken(long message, Outcome envelope) {}
@@ -78,7 +69,7 @@ public final class Messages {
     Cells cells = Cells.mine();
     mpi.check(
         iprobe, iprobe.call(source(from), tag(tag), comm, cells.number, cells.status, 0, 0, 0));
-    return Cells.intAt(cells.number) == 0 ? null : outcome(cells, State.DONE);
+    return Cells.intAt(cells.number) == 0 ? null : outcome(cells);
   }
 
   public @Nullable Taken take(int from, int tag, long comm) {
@@ -89,37 +80,20 @@ public final class Messages {
         improbe.call(source(from), tag(tag), comm, flag, cells.handle, cells.status, 0, 0));
     return Cells.intAt(flag) == 0
         ? null
-        : new Taken(Cells.handleAt(cells.handle, handleBytes), outcome(cells, State.DONE));
+        : new Taken(Cells.handleAt(cells.handle, handleBytes), outcome(cells));
   }
 
-  /// Whether a send or a collective is complete. Its request is then gone.
+  /// Whether a request is complete. It is then gone.
   public boolean test(long request) {
     Cells cells = Cells.mine();
-    mpi.check(test, test(request, cells));
+    Cells.putHandle(cells.handle, handleBytes, request);
+    mpi.check(test, test.call(cells.handle, cells.number, cells.status, 0, 0, 0, 0, 0));
     return Cells.intAt(cells.number) != 0;
   }
 
   /// The outcome of a receive, if it is complete. Its request is then gone.
-  public @Nullable Outcome testReceive(long request, boolean cancelling) {
-    Cells cells = Cells.mine();
-    int code = test(request, cells);
-    if (code != 0 && errorClass(code) == codes.truncated()) {
-      return outcome(cells, State.TRUNCATED);
-    }
-    mpi.check(test, code);
-    if (Cells.intAt(cells.number) == 0) {
-      return null;
-    }
-    return outcome(cells, cancelling && wasCancelled(cells) ? State.CANCELLED : State.DONE);
-  }
-
-  public void cancel(long request) {
-    mpi.release("MPI_Cancel", request);
-  }
-
-  private int test(long request, Cells cells) {
-    Cells.putHandle(cells.handle, handleBytes, request);
-    return (int) test.call(cells.handle, cells.number, cells.status, 0, 0, 0, 0, 0);
+  public @Nullable Outcome testReceive(long request) {
+    return test(request) ? outcome(Cells.mine()) : null;
   }
 
   /// Calls a function whose parameters begin with a buffer, a count and a datatype.
@@ -157,12 +131,11 @@ public final class Messages {
     return whole;
   }
 
-  private Outcome outcome(Cells cells, State state) {
+  private Outcome outcome(Cells cells) {
     return new Outcome(
         Cells.intAt(cells.status + fields.source()),
         Cells.intAt(cells.status + fields.tag()),
-        state == State.DONE ? length(cells) : 0,
-        state);
+        length(cells));
   }
 
   private long length(Cells cells) {
@@ -173,17 +146,6 @@ public final class Messages {
     }
     mpi.call("MPI_Get_elements_x", cells.status, byteType, cells.number);
     return Cells.longAt(cells.number);
-  }
-
-  private boolean wasCancelled(Cells cells) {
-    mpi.call("MPI_Test_cancelled", cells.status, cells.number);
-    return Cells.intAt(cells.number) != 0;
-  }
-
-  private int errorClass(int code) {
-    long cell = Cells.mine().number;
-    mpi.call("MPI_Error_class", code, cell);
-    return Cells.intAt(cell);
   }
 
   private int source(int from) {
