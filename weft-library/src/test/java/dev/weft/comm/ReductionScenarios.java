@@ -29,6 +29,12 @@ final class ReductionScenarios {
       long[] out = new long[length];
       comm.allreduce(Buf.of(mine), Buf.of(out), op);
       assertThat(out).isEqualTo(fold(comm.size(), length));
+      long[] inPlace = mine.clone();
+      comm.allreduce(Buf.of(inPlace), Buf.of(inPlace), op);
+      assertThat(inPlace).isEqualTo(out);
+      long[] spaced = new long[2 * length];
+      comm.allreduce(Buf.of(mine), Buf.of(spaced, 0, length, LONG.resized(0, 16)), op);
+      assertThat(IntStream.range(0, length).mapToLong(i -> spaced[2 * i]).toArray()).isEqualTo(out);
       for (int root : new int[] {0, last(comm)}) {
         long[] atRoot = new long[comm.rank() == root ? length : 0];
         comm.reduce(Buf.of(mine), Buf.of(atRoot), op, root);

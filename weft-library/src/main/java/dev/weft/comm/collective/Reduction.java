@@ -1,9 +1,10 @@
 package dev.weft.comm.collective;
 
+import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Scratch;
-import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /// One rank's part in a reduction. It works through the data in packed chunks that stay in the
 /// cache, so its memory is bounded and the output may be the input. Lower ranks are always the left
@@ -57,6 +58,14 @@ public final class Reduction {
     private long position;
     private long bytes = -1;
 
+    /// Until a peer's data is absorbed, this rank's result so far is its input, and needs no copy.
+    private boolean loaded;
+
+    /// The part of the chunk that has yet to reach the output.
+    private long unstoredFrom;
+
+    private long unstored;
+
     /// The row with this rank's result so far, and the row for a peer's.
     private long mine;
 
@@ -68,7 +77,7 @@ public final class Reduction {
       work = wire.borrow(rows * rowBytes);
     }
 
-    /// Loads the next chunk. Empty data is one empty chunk, so that a rank that has some is
+    /// Moves to the next chunk. Empty data is one empty chunk, so that a rank that has some is
     /// noticed.
     boolean next() {
       if (bytes >= 0 && (position += bytes) == in.size()) {
@@ -78,7 +87,9 @@ public final class Reduction {
       bytes = Math.min(chunkBytes, in.size() - position);
       mine = 0;
       other = rowBytes;
-      Mover.forThisThread().copy(in, position, row(mine), 0, bytes);
+      loaded = false;
+      unstoredFrom = 0;
+      unstored = bytes;
       return true;
     }
 
@@ -88,19 +99,20 @@ public final class Reduction {
       int pairs = wire.size - Integer.highestOneBit(wire.size);
       boolean paired = rank < 2 * pairs;
       if (paired && rank % 2 == 0) {
-        wire.send(row(mine), rank + 1);
+        wire.send(soFar(0, bytes), rank + 1);
         wire.receive(row(mine), rank + 1);
-      } else {
-        if (paired) {
-          wire.receive(row(other), rank - 1);
-          absorb(rank - 1, 0, bytes);
-        }
-        combineAll(paired ? rank / 2 : rank - pairs, pairs, 1, 0, bytes);
-        if (paired) {
-          wire.send(row(mine), rank - 1);
-        }
+        store(mine);
+        return;
       }
-      store(mine);
+      if (paired) {
+        wire.receive(row(other), rank - 1);
+        absorb(rank - 1, 0, bytes);
+      }
+      combineAll(paired ? rank / 2 : rank - pairs, pairs, 1, 0, bytes);
+      if (paired) {
+        wire.send(row(mine), rank - 1);
+      }
+      store(loadedRow());
     }
 
     /// Completes `length` bytes from `from` on. A long range is halved between each pair of peers
@@ -112,8 +124,7 @@ public final class Reduction {
       int peerPlace = place ^ distance;
       int peer = peerPlace < pairs ? 2 * peerPlace + 1 : peerPlace + pairs;
       if (length < HALVING_BYTES) {
-        wire.exchange(
-            work.region(mine + from, length), peer, work.region(other + from, length), peer);
+        wire.exchange(soFar(from, length), peer, work.region(other + from, length), peer);
         absorb(peer, from, length);
         combineAll(place, pairs, 2 * distance, from, length);
         return;
@@ -124,12 +135,18 @@ public final class Reduction {
       long kept = low ? half : length - half;
       long givenFrom = low ? from + half : from;
       long given = length - kept;
-      wire.exchange(
-          work.region(mine + givenFrom, given), peer, work.region(other + keptFrom, kept), peer);
+      wire.exchange(soFar(givenFrom, given), peer, work.region(other + keptFrom, kept), peer);
       absorb(peer, keptFrom, kept);
       combineAll(place, pairs, 2 * distance, keptFrom, kept);
-      wire.exchange(
-          work.region(mine + keptFrom, kept), peer, work.region(mine + givenFrom, given), peer);
+      // The last half goes straight to the output, unless a paired rank is waiting for the row.
+      Region room = distance == 1 && place >= pairs ? output(givenFrom, given) : null;
+      if (room == null) {
+        room = work.region(mine + givenFrom, given);
+      } else {
+        unstoredFrom = keptFrom;
+        unstored = kept;
+      }
+      wire.exchange(work.region(mine + keptFrom, kept), peer, room, peer);
     }
 
     /// A binomial tree in rank order, whose top hands the result to the root.
@@ -137,7 +154,7 @@ public final class Reduction {
       int rank = wire.rank;
       for (int distance = 1; distance < wire.size; distance <<= 1) {
         if ((rank & distance) != 0) {
-          wire.send(row(mine), rank - distance);
+          wire.send(soFar(0, bytes), rank - distance);
           break;
         }
         if (rank + distance < wire.size) {
@@ -149,8 +166,11 @@ public final class Reduction {
         wire.send(row(mine), root);
       } else if (root != 0 && rank == root) {
         wire.receive(row(mine), 0);
+        loaded = true;
       }
-      store(mine);
+      if (rank == root) {
+        store(loadedRow());
+      }
     }
 
     /// Recursive doubling: `mine` covers this rank's whole block of ranks, and a third row only
@@ -158,6 +178,7 @@ public final class Reduction {
     void scan(boolean inclusive) {
       long result = 2 * rowBytes;
       boolean any = inclusive;
+      load(0, bytes);
       if (inclusive) {
         MemorySegment.copy(work.memory(), mine, work.memory(), result, bytes);
       }
@@ -182,6 +203,7 @@ public final class Reduction {
 
     /// Combines part of a peer's row with this rank's. The result is left in the right operand.
     private void absorb(int peer, long from, long length) {
+      load(from, length);
       if (peer > wire.rank) {
         long left = mine;
         mine = other;
@@ -197,12 +219,34 @@ public final class Reduction {
       }
     }
 
-    private void store(long result) {
-      long from = Math.max(position, skipped);
-      long to = Math.min(position + bytes, skipped + out.size());
-      if (from < to) {
-        Mover.forThisThread().copy(row(result), from - position, out, from - skipped, to - from);
+    /// Part of this rank's result so far, to be sent.
+    private Region soFar(long from, long length) {
+      Region input = loaded ? null : in.part(position + from, length);
+      return input != null ? input : work.region(loadedRow() + from, length);
+    }
+
+    /// Where part of the chunk's result belongs, if a message can go straight there.
+    private @Nullable Region output(long from, long length) {
+      return out.size() == in.size() ? out.part(position + from, length) : null;
+    }
+
+    private long loadedRow() {
+      load(0, bytes);
+      return mine;
+    }
+
+    /// Only the part that is loaded first may be used afterwards.
+    private void load(long from, long length) {
+      if (!loaded) {
+        Regions.copy(in, position + from, row(mine), from, length);
+        loaded = true;
       }
+    }
+
+    private void store(long result) {
+      long from = Math.max(position + unstoredFrom, skipped);
+      long to = Math.min(position + unstoredFrom + unstored, skipped + out.size());
+      Regions.copy(row(result), from - position, out, from - skipped, to - from);
     }
 
     private Region row(long offset) {

@@ -60,6 +60,14 @@ public final class Region {
     return new Region(memory, booleans, kind, Checked.add(base, distance), other);
   }
 
+  /// Some of the data as a region of its own, if that is all of it or it is one run.
+  public @Nullable Region part(long position, long bytes) {
+    if (bytes == size()) {
+      return this;
+    }
+    return layout.contiguous() ? withLayout(Layout.run(layout.low() + position, bytes)) : null;
+  }
+
   /// The number of data bytes.
   public long size() {
     return layout.size();
