@@ -14,11 +14,10 @@ import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -58,18 +57,24 @@ public final class Main {
 
   /// Runs the command and exits with its status.
   public static void main(String[] args) {
-    System.exit(execute(args));
+    int status = execute(args);
+    // Exiting sets up a logger, which takes a tenth of a short command's time. Only a user's
+    // program
+    // can leave threads running.
+    if (status != 0 || args[0].equals("run")) {
+      System.exit(status);
+    }
   }
 
   /// Runs the command in this JVM and returns its exit status.
   public static int execute(String... args) {
-    Optional<DumpCommand> plainDump = DumpCommand.withoutParser(args);
-    if (plainDump.isEmpty()) {
+    Callable<Integer> plain = PlainCall.of(args);
+    if (plain == null) {
       return commandLine(args).execute(args);
     }
     try {
-      return plainDump.get().call();
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      return plain.call();
+    } catch (Exception | OutOfMemoryError e) {
       return Errors.report(commandLine(args).parseArgs(args).subcommand().commandSpec(), e);
     }
   }

@@ -109,7 +109,8 @@ final class Training {
       gen -o @/a.nc @/c.cdl
       copy -n 2 -k classic @/a.nc @/b.nc
       copy -n 2 -V s,wide -d x,,,2 @/a.nc @/c.nc
-      diff -n 2 @/a.nc @/a.nc
+      copy @/a.nc @/d.nc
+      diff @/a.nc @/d.nc
       diff -n 2 -v s,wide @/a.nc @/a.nc
       check @/a.nc
       offsets @/a.nc

@@ -89,16 +89,21 @@ public final class CopyCommand implements Callable<Integer> {
       names = {"-m", "--buffer"},
       paramLabel = "SIZE",
       converter = Sizes.class,
-      defaultValue = "1MiB",
-      description = "The buffer of each rank (default: ${DEFAULT-VALUE}).")
-  private long bufferBytes;
+      description = "The buffer of each rank (default: 1MiB).")
+  private long bufferBytes = 1 << 20;
 
-  @Mixin private Ranks ranks;
+  @Mixin private Ranks ranks = new Ranks();
 
   private @Nullable NcFormat format;
 
   /// The command that picocli makes.
   public CopyCommand() {}
+
+  /// The command for `copy IN OUT`.
+  public CopyCommand(Path input, Path output) {
+    this.input = input;
+    this.output = output;
+  }
 
   @Option(names = "-3", description = "The same as -k classic.")
   void classic(boolean given) {

@@ -8,6 +8,7 @@ import dev.weft.comm.Comm;
 import dev.weft.comm.Op;
 import dev.weft.datatype.Buf;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /// Finds how far two files that are laid out alike hold the same bytes. That needs no decoding, and
@@ -18,6 +19,8 @@ final class CommonPrefix {
 
   /// Two such chunks fit a core's cache.
   private static final int CHUNK = 256 << 10;
+
+  private static final int STEP = 16 << 10;
 
   /// After this many chunks each, the ranks ask whether one has found a difference.
   private static final long CHUNKS_PER_ROUND = 256;
@@ -39,7 +42,7 @@ final class CommonPrefix {
         for (long i = done + comm.rank(); i < stop && mine[0] == EVERYTHING; i += comm.size()) {
           Stretch chunk = mirror.chunk(i, CHUNK);
           boolean same =
-              a.read(chunk.inA(), chunk.bytes()).equals(b.read(chunk.inB(), chunk.bytes()));
+              equal(a.read(chunk.inA(), chunk.bytes()), b.read(chunk.inB(), chunk.bytes()));
           mine[0] = same ? EVERYTHING : chunk.inA();
           progress.advance(chunk.bytes() * comm.size());
         }
@@ -47,5 +50,16 @@ final class CommonPrefix {
       }
     }
     return end[0];
+  }
+
+  /// The JVM has vector code for this only in compiled callers, and many calls get them compiled.
+  private static boolean equal(ByteBuffer a, ByteBuffer b) {
+    for (int at = 0, end = a.limit(); at < end; at += STEP) {
+      int stop = Math.min(end, at + STEP);
+      if (a.limit(stop).position(at).mismatch(b.limit(stop).position(at)) >= 0) {
+        return false;
+      }
+    }
+    return true;
   }
 }

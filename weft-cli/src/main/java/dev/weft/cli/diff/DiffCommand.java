@@ -10,8 +10,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,7 +33,7 @@ import picocli.CommandLine.Spec;
     footer = {"%nExample:", "  weft diff -v temperature -t 1e-6,1e-4 expected.nc heat.nc"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DiffCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+  @Spec private @Nullable CommandSpec spec;
 
   @Parameters(index = "0", paramLabel = "A", description = "The first file.")
   private Path first;
@@ -56,7 +58,7 @@ public final class DiffCommand implements Callable<Integer> {
       paramLabel = "DIFF[,RATIO]",
       converter = Tolerance.Converter.class,
       description = "Values differ only if |x-y| > DIFF and |x-y| / max(|x|,|y|) > RATIO.")
-  private Tolerance tolerance = Tolerance.NONE;
+  private @Nullable Tolerance tolerance;
 
   @Option(
       names = {"-b", "--verbose"},
@@ -68,13 +70,19 @@ public final class DiffCommand implements Callable<Integer> {
       description = "Print nothing but the differences.")
   private boolean quiet;
 
-  @Mixin private Ranks ranks;
+  @Mixin private Ranks ranks = new Ranks();
 
   /// Every rank sets this, to the same value.
   private volatile boolean different;
 
   /// The command that picocli makes.
   public DiffCommand() {}
+
+  /// The command for `diff A B`.
+  public DiffCommand(Path first, Path second) {
+    this.first = first;
+    this.second = second;
+  }
 
   @Override
   public Integer call() {
@@ -90,7 +98,8 @@ public final class DiffCommand implements Callable<Integer> {
           comparesWholeHeader()
               ? HeaderComparison.whole(a, b)
               : HeaderComparison.variables(a, b, names);
-      var data = new DataComparison(a, b, names, tolerance);
+      var data =
+          new DataComparison(a, b, names, Objects.requireNonNullElse(tolerance, Tolerance.NONE));
       data.run(comm);
       long differing = IntStream.range(0, data.size()).filter(data::differs).count();
       different = !definitions.isEmpty() || differing > 0;
@@ -116,7 +125,7 @@ public final class DiffCommand implements Callable<Integer> {
 
   private void report(List<String> definitions, DataComparison data, long differing)
       throws IOException {
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out = spec == null ? new PrintWriter(System.out) : spec.commandLine().getOut();
     definitions.forEach(difference -> out.println("DIFF: " + difference));
     for (int i = 0; i < data.size(); i++) {
       if (data.differs(i)) {

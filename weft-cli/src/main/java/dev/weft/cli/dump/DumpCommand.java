@@ -10,12 +10,10 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -81,23 +79,11 @@ public final class DumpCommand implements Callable<Integer> {
     this.sink = sink;
   }
 
-  /// The command for `dump FILE` or `dump -h FILE`. These are typed all day, and the parser's
-  /// reflection would double their time.
-  public static Optional<DumpCommand> withoutParser(String... args) {
-    boolean header = args.length == 3 && args[1].equals("-h");
-    if (!(header || args.length == 2)
-        || !args[0].equals("dump")
-        || args[args.length - 1].startsWith("-")) {
-      return Optional.empty();
-    }
-    DumpCommand command = new DumpCommand();
-    command.headerOnly = header;
-    try {
-      command.path = Path.of(args[args.length - 1]);
-    } catch (InvalidPathException _) {
-      return Optional.empty(); // The parser explains.
-    }
-    return Optional.of(command);
+  /// The command for `dump FILE` or `dump -h FILE`.
+  public DumpCommand(Path path, boolean headerOnly) {
+    this();
+    this.path = path;
+    this.headerOnly = headerOnly;
   }
 
   @Override

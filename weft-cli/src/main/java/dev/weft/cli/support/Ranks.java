@@ -8,7 +8,9 @@ import dev.weft.comm.Op;
 import dev.weft.comm.Request;
 import dev.weft.datatype.Buf;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -22,7 +24,7 @@ public final class Ranks {
   private static final Duration WAIT_FOR_OTHERS = Duration.ofSeconds(2);
 
   @Spec(Spec.Target.MIXEE)
-  private CommandSpec command = CommandSpec.create();
+  private @Nullable CommandSpec command;
 
   @Option(
       names = {"-n", "--ranks"},
@@ -86,13 +88,18 @@ public final class Ranks {
         agreement.await();
       } else if (!completesSoon(agreement)) {
         // The others are still at work, or waiting for this rank.
-        comm.abort(Errors.report(command, failure));
+        comm.abort(report(failure));
       } else if (speaker[0] == comm.rank()) {
-        Errors.report(command, failure);
+        report(failure);
       }
       outcomes.barrier();
       return speaker[0] == NOBODY;
     }
+  }
+
+  private int report(Throwable failure) {
+    return Errors.report(
+        Objects.requireNonNull(command, "only the parser makes a process's command"), failure);
   }
 
   private static boolean completesSoon(Request request) throws InterruptedException {

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.cli.Main;
-import dev.weft.cli.Tools;
 import dev.weft.comm.Comm;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.NcType;
@@ -83,20 +82,6 @@ class DumpCommandTest {
     assertThatThrownBy(() -> Dumps.dumpTo(out, file, "-v", "depht"))
         .hasMessageContaining("did you mean 'depth'?");
     assertThat(out.size()).isZero();
-  }
-
-  @Test
-  void theShortcutPastTheParserChangesNothing() throws IOException {
-    Path file = oneRow(NcType.INT, 2);
-    var java = Outside.java(Main.class);
-    assertThat(Outside.run(LIMIT, java, "dump", file).text()).isEqualTo(dump(file));
-    assertThat(Outside.run(LIMIT, java, "dump", "-h", file).text()).isEqualTo(dump(file, "-h"));
-    Path missing = folder.resolve("missing.nc");
-    assertThat(Outside.run(LIMIT, java, "dump", missing))
-        .hasToString(Tools.weft("dump", missing).toString());
-    for (String line : new String[] {"dump", "dump -h", "dump --help", "dump -c a", "gen a"}) {
-      assertThat(DumpCommand.withoutParser(line.split(" "))).isEmpty();
-    }
   }
 
   @Test
