@@ -51,8 +51,6 @@ record Copier(Comm comm, NcFile in, CopyPlan plan, long bufferBytes) {
         ParallelFile to = ParallelFile.open(comm, path, WRITE);
         Progress progress = Progress.of("copy", mirror.bytes(), comm.rank() == 0)) {
 
-      // Without this, ext4 would start to write the file back as it is closed.
-      to.preallocate(mirror.endInB());
       for (long i = comm.rank(), chunks = mirror.chunks(size); i < chunks; i += comm.size()) {
         Stretch chunk = mirror.chunk(i, size);
         var bytes = MemorySegment.ofBuffer(from.read(chunk.inA(), chunk.bytes()));

@@ -72,11 +72,6 @@ public final class Mirror {
     return sections.stream().mapToLong(Stretch::bytes).sum();
   }
 
-  /// The offset at which the data ends in the second file.
-  public long endInB() {
-    return sections.isEmpty() ? 0 : sections.getLast().inB + sections.getLast().bytes;
-  }
-
   /// How many chunks of at most `size` bytes the data is cut into.
   public long chunks(long size) {
     return sections.stream().mapToLong(section -> section.chunks(size)).sum();

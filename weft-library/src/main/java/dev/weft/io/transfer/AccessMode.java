@@ -13,6 +13,7 @@ import dev.weft.io.storage.FileStorage;
 import dev.weft.io.storage.Storage;
 import dev.weft.io.storage.StorageWrapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -79,12 +80,18 @@ public final class AccessMode {
 
   /// Only the first rank to open the file may create or empty it.
   Storage open(Path path, boolean first) throws IOException {
+    // After any truncation, ext4 starts to write the whole file back when it is closed.
+    boolean asItIs = !first || (has(TRUNCATE_EXISTING) && !has(CREATE_NEW) && isEmptyFile(path));
     Storage storage =
-        FileStorage.open(path, first ? forChannel : FileStorage.withoutCreation(forChannel));
+        FileStorage.open(path, asItIs ? FileStorage.withoutCreation(forChannel) : forChannel);
     for (StorageWrapper wrapper : wrappers) {
       storage = wrapper.wrap(storage);
     }
     return storage;
+  }
+
+  private static boolean isEmptyFile(Path path) throws IOException {
+    return Files.isRegularFile(path) && Files.size(path) == 0;
   }
 
   /// What all ranks must have in common.
