@@ -68,18 +68,14 @@ record CollectiveCalls(Context context, boolean background) {
     Buf sample = ownBlock(in);
     Blocks sent = even(source(in), in, sample);
     Blocks received = even(target(out), out, sample);
-    boolean inPlace = in == out;
-    return new Call(
-        Kind.ALLTOALL, 0, null, sample, w -> Movements.alltoall(w, sent, received, inPlace));
+    return new Call(Kind.ALLTOALL, 0, null, sample, w -> Movements.alltoall(w, sent, received));
   }
 
-  @SuppressWarnings("ReferenceEquality") // The same list twice means in place.
   Call alltoallv(List<Buf> in, List<Buf> out) {
     Blocks sent = listed(in, false);
     Blocks received = own(listed(out, true), in.get(rank()));
-    boolean inPlace = in == out;
-    return new Call(
-        Kind.ALLTOALLV, 0, null, null, w -> Movements.alltoall(w, sent, received, inPlace));
+
+    return new Call(Kind.ALLTOALLV, 0, null, null, w -> Movements.alltoall(w, sent, received));
   }
 
   Call reduce(Buf in, Buf out, Op op, int root) {

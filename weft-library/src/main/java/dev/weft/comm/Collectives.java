@@ -139,7 +139,7 @@ public abstract sealed class Collectives extends PointToPoint permits Nonblockin
   }
 
   /// As [#alltoall(Buf, Buf)], with a length and a layout for each rank. In place, pass the same
-  /// list twice.
+  /// blocks twice.
   public final void alltoallv(List<Buf> in, List<Buf> out) {
     run(calls.alltoallv(in, out));
   }

@@ -3,6 +3,7 @@ package dev.weft.comm;
 import dev.weft.comm.Postman.Mode;
 import dev.weft.comm.engine.Channel;
 import dev.weft.datatype.Buf;
+import dev.weft.datatype.copy.Region;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -64,6 +65,9 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
   /// Sends and receives at once, so that a ring of such calls cannot deadlock.
   public final Status sendrecv(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
     postman.checkSend(to, sendTag);
+    if (shareBytes(Region.of(out), Region.of(in))) {
+      return sendCopyAndReceive(out, to, sendTag, in, from, recvTag);
+    }
     Operation receive = postman.receive(in, from, recvTag, true);
     Operation send = postman.send(out, to, sendTag, Mode.STANDARD);
     try {
@@ -75,10 +79,7 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
 
   /// As [#sendrecv], with one buffer for both.
   public final Status sendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {
-    postman.checkReceive(from, recvTag);
-    context.writable(buf);
-    bsend(buf, to, sendTag);
-    return recv(buf, from, recvTag);
+    return sendCopyAndReceive(buf, to, sendTag, buf, from, recvTag);
   }
 
   /// Starts a [#send].
@@ -150,6 +151,18 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
   /// As [#mprobe], but empty if that would wait.
   public final Optional<Message> improbe(int from, int tag) {
     return Optional.ofNullable(postman.take(from, tag, false));
+  }
+
+  /// Strided regions may interleave with no byte in common, as the columns of a halo do.
+  private static boolean shareBytes(Region one, Region other) {
+    return one.layout().contiguous() && other.layout().contiguous() && one.mayOverlap(other);
+  }
+
+  private Status sendCopyAndReceive(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
+    postman.checkReceive(from, recvTag);
+    context.writable(in);
+    bsend(out, to, sendTag);
+    return recv(in, from, recvTag);
   }
 
   private PersistentRequest persistentSend(String call, Buf buf, int to, int tag, Mode mode) {

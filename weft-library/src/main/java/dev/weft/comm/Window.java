@@ -88,22 +88,24 @@ public final class Window implements AutoCloseable {
 
   /// As [#accumulate(Buf, int, long, Op)], and fetches into `before` what the elements held.
   public void getAccumulate(Buf data, Buf before, int target, long displacement, Op op) {
-    BasicType element = element(data, op);
-    long count = data.byteSize() / element.size();
+    Buf shape = shapeOf(data, before, op);
+    BasicType element = element(shape, op);
+    long count = shape.byteSize() / element.size();
     getAccumulate(data, before, target, displacement, count, element.datatype(), op);
   }
 
   /// As [#accumulate(Buf, int, long, long, Datatype, Op)], and fetches into `before` what the
-  /// elements held.
+  /// elements held. With [Op#NO_OP], `data` may be empty.
   public void getAccumulate(
       Buf data, Buf before, int target, long displacement, long count, Datatype type, Op op) {
     Target way = epochs.open(target);
-    Layout place = shapes.typed(data, target, displacement, count, type);
+    Buf shape = shapeOf(data, before, op);
+    Layout place = shapes.typed(shape, target, displacement, count, type);
     boolean fetches = before.byteSize() > 0;
     if (fetches) {
       shapes.typed(before, target, displacement, count, type);
     }
-    var access = new Access(Action.ACCUMULATE, place, builtin(op), element(data, op), fetches);
+    var access = new Access(Action.ACCUMULATE, place, builtin(op), element(shape, op), fetches);
     start(way, access, Region.of(data), context.writable(before));
   }
 
@@ -203,6 +205,10 @@ public final class Window implements AutoCloseable {
   }
 
   /// Also refuses an operator that is not defined for the data.
+  private static Buf shapeOf(Buf data, Buf before, Op op) {
+    return op.builtin == Builtin.NO_OP && data.byteSize() == 0 ? before : data;
+  }
+
   private BasicType element(Buf data, Op op) {
     BasicType element = Types.basicType(data.datatype());
     builtin(op).reducer(element, data.datatype());

@@ -174,6 +174,20 @@ final class MessageScenarios {
   }
 
   @Scenario
+  static void sendrecvMayReceiveOverWhatItSends(Comm comm) {
+    int length = 50_000;
+    MemorySegment both = Arena.ofAuto().allocateFrom(JAVA_INT, filled(length + 1, comm.rank()));
+    comm.sendrecv(
+        Buf.of(both, length, INT),
+        next(comm),
+        0,
+        Buf.of(both.asSlice(4), length, INT),
+        previous(comm),
+        0);
+    assertThat(both.asSlice(4).toArray(JAVA_INT)).isEqualTo(filled(length, previous(comm)));
+  }
+
+  @Scenario
   static void aLongMessageIsAnErrorAndTheNextStillArrives(Comm comm) {
     for (int length : new int[] {3, 100_000}) {
       MemorySegment room = Arena.ofAuto().allocate(JAVA_INT, length);

@@ -126,8 +126,13 @@ final class MovementScenarios {
       int[] out = new int[total];
       comm.alltoall(Buf.of(in), Buf.of(out));
       assertThat(out).isEqualTo(expected);
+      int[] original = in.clone();
       comm.alltoall(Buf.of(in));
       assertThat(in).isEqualTo(expected);
+      // In place is a matter of memory, and some ranks may be while others are not.
+      int[] back = comm.rank() % 3 == 2 ? out : in;
+      comm.alltoall(Buf.of(in), Buf.of(back));
+      assertThat(back).isEqualTo(original);
     }
   }
 

@@ -12,7 +12,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /// What can go wrong only where an MPI library shares the process.
 final class ProcessScenarios {
@@ -50,6 +52,37 @@ final class ProcessScenarios {
         }
       }
     }
+  }
+
+  /// Each rank's threads start in another order, so only tags can pair their calls. The offsets
+  /// vary how many communicators each leader has made before.
+  @Scenario(maxRanks = 2)
+  static void threadsCopyDifferentCommunicatorsAtOnce(Comm comm) throws InterruptedException {
+    try (Comm forward = comm.dup();
+        Comm backward = comm.split(0, -comm.rank())) {
+      for (int offset = 0; offset < 12; offset++) {
+        long lead =
+            comm.allreduce(comm.rank() == 0 ? keysUsed(comm) : -keysUsed(comm), Op.SUM) - offset;
+        for (long i = 0; i < (comm.rank() == 0 ? -lead : lead); i++) {
+          keysUsed(comm);
+        }
+        List<Thread> threads = new ArrayList<>();
+        for (Comm original :
+            comm.rank() == 0 ? List.of(forward, backward) : List.of(backward, forward)) {
+          threads.add(Thread.ofPlatform().start(() -> original.dup().close()));
+          Thread.sleep(20);
+        }
+        for (Thread thread : threads) {
+          thread.join();
+        }
+        assertThat(forward.allreduce(1, Op.SUM)).isEqualTo(comm.size());
+      }
+    }
+  }
+
+  /// Uses one more.
+  private static long keysUsed(Comm comm) {
+    return (int) comm.context.owner.newKey();
   }
 
   @Scenario

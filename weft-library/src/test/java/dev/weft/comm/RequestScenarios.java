@@ -8,6 +8,8 @@ import static dev.weft.comm.Fixtures.previous;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.comm.engine.Counter;
+import dev.weft.comm.engine.Crew;
 import dev.weft.datatype.Buf;
 import dev.weft.testing.Scenario;
 import java.lang.foreign.Arena;
@@ -16,6 +18,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
@@ -105,6 +110,54 @@ final class RequestScenarios {
       call.run();
       receive.await();
       assertThat(got).containsExactly(previous(comm));
+    }
+  }
+
+  /// Rank 0 makes no call at all until the last rank's send is complete.
+  @Scenario
+  static void aPostedReceiveIsMatchedWhileItsRankComputes(Comm comm) {
+    Crew crew = Crew.of(comm);
+    Counter sent = crew.counter();
+    if (comm.rank() == 0) {
+      Request receive = comm.irecv(Buf.of(new int[1]), ANY_SOURCE, 0);
+      comm.barrier();
+      while (comm.size() > 1 && sent.getAndAdd(0) == 0) {
+        LockSupport.parkNanos(100_000);
+      }
+      receive.cancel();
+      assertThat(receive.await().cancelled()).isEqualTo(comm.size() == 1);
+    } else {
+      comm.barrier();
+      if (next(comm) == 0) {
+        comm.ssend(Buf.of(new int[1]), 0, 0);
+        sent.getAndAdd(1);
+      }
+    }
+    crew.close();
+  }
+
+  @Scenario(maxRanks = 3)
+  static void virtualThreadsExchangeLongMessages(Comm comm)
+      throws InterruptedException, ExecutionException {
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      List<Future<?>> exchanges = new ArrayList<>();
+      for (int tag : IntStream.range(0, 50).toArray()) {
+        exchanges.add(
+            threads.submit(() -> {
+              for (int length : new int[] {30_000, 1, 1, 30_000, 1, 30_000}) {
+                int[] got = new int[length];
+                int[] mine = new int[length];
+                mine[length - 1] = tag;
+                Request receive = comm.irecv(Buf.of(got), ANY_SOURCE, tag);
+                comm.ssend(Buf.of(mine), next(comm), tag);
+                receive.await();
+                assertThat(got[length - 1]).isEqualTo(tag);
+              }
+            }));
+      }
+      for (Future<?> exchange : exchanges) {
+        exchange.get();
+      }
     }
   }
 

@@ -89,8 +89,11 @@ final class WindowScenarios {
       window.accumulate(Buf.of(new double[] {comm.rank()}), 0, 0, Op.MAX);
       window.fence();
       double[] before = new double[3];
+      double[] withNoData = new double[3];
       window.getAccumulate(Buf.of(new double[3]), Buf.of(before), 0, 0, Op.NO_OP);
+      window.getAccumulate(Buf.EMPTY, Buf.of(withNoData), 0, 0, Op.NO_OP);
       window.fence();
+      assertThat(withNoData).isEqualTo(before);
       assertThat(before).containsExactly(last(comm), comm.size() / 2.0, 0);
     }
     for (int i = 1; i < sums.length; i++) {

@@ -95,23 +95,33 @@ public final class Movements {
     wire.giveBack(packed);
   }
 
-  public static void alltoall(Wire wire, Blocks sent, Blocks received, boolean inPlace) {
+  public static void alltoall(Wire wire, Blocks sent, Blocks received) {
+    boolean inPlace = false;
+    for (int rank = 0; rank < wire.size && !inPlace; rank++) {
+      inPlace = sent.of(rank).mayOverlap(received.of(rank));
+    }
     if (!inPlace) {
-      Region own = sent.of(wire.rank);
-      Regions.copy(own, received.of(wire.rank), own.size());
-      withEveryPeer(wire, sent, received);
+      exchangeAll(wire, sent, received);
       return;
     }
-    // In each round the ranks pair off, so only one block at a time needs a copy.
-    for (int round = 0; round < wire.size; round++) {
-      int peer = Math.floorMod(round - wire.rank, wire.size);
-      if (peer != wire.rank) {
-        Region block = sent.of(peer);
-        Scratch copy = Scratch.copyOf(block);
-        wire.exchange(copy.region(block.size()), peer, block, peer);
-        copy.close();
-      }
+    // Sending from a copy needs nothing of the other ranks, which may not be in place.
+    long[] starts = new long[wire.size + 1];
+    for (int rank = 0; rank < wire.size; rank++) {
+      starts[rank + 1] = starts[rank] + sent.of(rank).size();
     }
+    Scratch copy = wire.borrow(starts[wire.size]);
+    Blocks packed = rank -> copy.region(starts[rank], starts[rank + 1] - starts[rank]);
+    for (int rank = 0; rank < wire.size; rank++) {
+      Regions.copy(sent.of(rank), packed.of(rank), starts[rank + 1] - starts[rank]);
+    }
+    exchangeAll(wire, packed, received);
+    wire.giveBack(copy);
+  }
+
+  private static void exchangeAll(Wire wire, Blocks sent, Blocks received) {
+    Region own = sent.of(wire.rank);
+    Regions.copy(own, received.of(wire.rank), own.size());
+    withEveryPeer(wire, sent, received);
   }
 
   /// Sends to and receives from all other ranks, each rank starting with a different one.

@@ -44,6 +44,11 @@ public final class Rank {
     return (number + 1L) << Integer.SIZE | Integer.toUnsignedLong(keys.incrementAndGet());
   }
 
+  /// Numbers the keys of a job of that many ranks with no gaps.
+  public static long serialOf(long key, int ranks) {
+    return Integer.toUnsignedLong((int) key) * ranks + (key >>> Integer.SIZE);
+  }
+
   /// A thread, not yet started, that works for this rank.
   public Thread newThread(String name, Runnable work) {
     Thread thread = new OwnThread(this, name, work);

@@ -164,7 +164,12 @@ public final class Waiter {
   /// Offers the core to another thread.
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   public static void giveWay() {
-    Thread.yield();
+    if (Thread.currentThread().isVirtual()) {
+      // Those that yield run again before any that a monitor has released, and so starve them.
+      LockSupport.parkNanos(1);
+    } else {
+      Thread.yield();
+    }
   }
 
   /// Makes sleepers check their conditions again.

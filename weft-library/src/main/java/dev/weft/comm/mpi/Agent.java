@@ -19,7 +19,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Does what a rank owes others whatever its program is doing: it answers their requests, sees
@@ -58,6 +57,11 @@ final class Agent {
   private record Letter(Header header, Scratch memory, long bytes) {}
 
   private static final long YIELD_NANOS = 20_000;
+
+  /// Waking the thread for each receive would cost more than the receive, so it stays on watch.
+  private static final int WATCHING_NAPS = 100;
+
+  private static final long WATCHING_NAP_NANOS = 1_000_000;
   private static final int MOST_UNSENT = 256;
   private static final long MOST_DETACHED_BYTES = 64 << 10;
 
@@ -76,7 +80,10 @@ final class Agent {
   private final Map<Id, Queue<Letter>> early = new HashMap<>();
 
   private @Nullable Thread thread;
-  private final AtomicInteger coveredCalls = new AtomicInteger();
+
+  /// How much longer the thread looks for posted receives, though there are none just now.
+  private final AtomicInteger napsLeft = new AtomicInteger();
+
   private volatile boolean stopped;
 
   Agent(MpiJob job) {
@@ -125,16 +132,10 @@ final class Agent {
     }
   }
 
-  /// Makes a call that blocks inside MPI, where a peer's send may be waiting for a posted receive.
-  long covering(LongSupplier call) {
-    coveredCalls.incrementAndGet();
-    try {
-      if (!job.expecting.isEmpty()) {
-        rouse();
-      }
-      return call.getAsLong();
-    } finally {
-      coveredCalls.decrementAndGet();
+  /// Has the thread match posted receives while the rank's own threads are busy elsewhere.
+  void watchReceives() {
+    if (napsLeft.getAndSet(WATCHING_NAPS) == 0) {
+      rouse();
     }
   }
 
@@ -150,10 +151,8 @@ final class Agent {
     }
     try {
       reapUnsent();
-      if (!job.expecting.isEmpty()) {
-        job.expecting.forEach(Inbox::matchAll);
-      }
-      boolean any = deliverEarly();
+      boolean any = matchReceives();
+      any |= deliverEarly();
       for (int i = 0; i < MOST_UNSENT && deliverNext(); i++) {
         any = true;
       }
@@ -181,6 +180,16 @@ final class Agent {
       }
       UNSENT_COUNT.decrementAndGet();
     }
+  }
+
+  private boolean matchReceives() {
+    boolean any = false;
+    if (!job.expecting.isEmpty()) {
+      for (Inbox inbox : job.expecting) {
+        any |= inbox.matchAll();
+      }
+    }
+    return any;
   }
 
   private boolean deliverNext() {
@@ -236,6 +245,10 @@ final class Agent {
     while (!stopped) {
       if (hasCharges()) {
         patience.await(busyOrFree);
+      } else if (!job.expecting.isEmpty()
+          || napsLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+        LockSupport.parkNanos(this, WATCHING_NAP_NANOS);
+        poll();
       } else {
         LockSupport.park(this);
       }
@@ -243,7 +256,7 @@ final class Agent {
   }
 
   private boolean hasCharges() {
-    return !services.isEmpty() || UNSENT_COUNT.get() > 0 || coveredCalls.get() > 0;
+    return !services.isEmpty() || UNSENT_COUNT.get() > 0;
   }
 
   private boolean hasLongSends() {

@@ -30,7 +30,7 @@ final class Communicator {
 
   /// Collective.
   Communicator duplicate() {
-    return new Communicator(job, job.agent.covering(() -> job.process.mpi.duplicate(handle)));
+    return new Communicator(job, job.process.mpi.duplicate(handle));
   }
 
   Communicator retain() {

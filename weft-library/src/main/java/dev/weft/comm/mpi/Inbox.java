@@ -26,12 +26,13 @@ final class Inbox {
     this.comm = comm;
   }
 
-  /// Queues a receive. From now on, every wait of this rank looks for its message.
+  /// Queues a receive. From now on, the agent and every wait of this rank look for its message.
   synchronized void post(ProbingReceive receive) {
     receive.accept(probe(receive.from, receive.tag, true));
     if (!receive.isMatched()) {
       posted.add(receive);
       job.expecting.add(this);
+      job.agent.watchReceives();
     }
   }
 
@@ -67,14 +68,17 @@ final class Inbox {
     }
   }
 
-  /// The same for all of them. Only a message that nobody expects makes it probe for each.
-  synchronized void matchAll() {
+  /// The same for all of them, and tells whether any had. Only a message that nobody expects makes
+  /// it probe for each.
+  synchronized boolean matchAll() {
+    int before = posted.size();
     if (!posted.isEmpty() && probe(ANY, ANY, false) != null) {
       List.copyOf(posted).forEach(this::match);
     }
     if (posted.isEmpty()) {
       job.expecting.remove(this);
     }
+    return posted.size() < before;
   }
 
   /// Completes a match with `seen` or an older message of its sender, unless no receive suits it.

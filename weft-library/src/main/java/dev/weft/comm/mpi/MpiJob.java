@@ -19,8 +19,6 @@ import java.util.function.BooleanSupplier;
 
 /// One `Weft.run` of a process in an MPI job. The program runs on the calling thread.
 public final class MpiJob implements Engine {
-  /// The least that MPI guarantees.
-  private static final int CREATION_TAGS = 1 << 15;
 
   final MpiProcess process;
   final Messages messages;
@@ -118,8 +116,9 @@ public final class MpiJob implements Engine {
   @Override
   public Channel connect(int[] worldRanks, long key) {
     reap();
-    int tag = (int) (key % (CREATION_TAGS - 1));
-    long handle = agent.covering(() -> process.mpi.create(worldRanks, tag));
+    // Threads may make communicators at the same time, and MPI tells their calls apart by the tag.
+    long handle =
+        process.mpi.create(worldRanks, (int) (Rank.serialOf(key, size()) % process.maxTag));
     return MpiChannel.connected(new Members(this, worldRanks, key), handle);
   }
 

@@ -68,6 +68,19 @@ public final class Region {
     return layout.contiguous() ? withLayout(Layout.run(layout.low() + position, bytes)) : null;
   }
 
+  /// Whether the two are in the same memory, and each starts before the other ends.
+  @SuppressWarnings("ReferenceEquality") // Arrays are the same memory only if they are one array.
+  public boolean mayOverlap(Region other) {
+    long distance = other.memory.address() + other.base - (memory.address() + base);
+    return kind == other.kind
+        && booleans == other.booleans
+        && size() > 0
+        && other.size() > 0
+        && layout.low() < distance + other.layout.high()
+        && distance + other.layout.low() < layout.high()
+        && (booleans != null || memory.asOverlappingSlice(other.memory).isPresent());
+  }
+
   /// The number of data bytes.
   public long size() {
     return layout.size();
