@@ -91,6 +91,16 @@ class LauncherScriptTest {
   }
 
   @Test
+  void aLocaleThatCannotNameFilesIsReplaced() throws IOException {
+    program("java", "echo \"[${LC_ALL:-}]\"");
+    for (String locale : new String[] {"LANG=C", "LANG=xx_YY.UTF-8", "LC_TIME=xx_YY.UTF-8"}) {
+      assertThat(run("env", "-u", "LC_ALL", "-u", "LC_CTYPE", "LANG=C.UTF-8", locale, weft).text())
+          .isEqualTo("[C.UTF-8]\n");
+    }
+    assertThat(run("env", "-u", "LC_ALL", "LANG=C.UTF-8", weft).text()).isEqualTo("[]\n");
+  }
+
+  @Test
   void anOlderJavaIsOneLine() throws IOException {
     write("jdk/release", "JAVA_VERSION=\"21.0.4\"\n");
     Result result = run(weft);

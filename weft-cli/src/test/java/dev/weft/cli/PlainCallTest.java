@@ -43,6 +43,14 @@ class PlainCallTest {
   }
 
   @Test
+  void aPipeIsRefusedAsWhatItIs() {
+    var piped = List.of("sh", "-c", "echo CDF | \"$@\"", "sh");
+    assertThat(Outside.run(LIMIT, piped, Outside.java(Main.class), "dump", "/dev/stdin").stderr())
+        .contains("is a pipe")
+        .hasLineCount(1);
+  }
+
+  @Test
   void anythingElseGoesToTheParser() {
     for (String line :
         List.of(

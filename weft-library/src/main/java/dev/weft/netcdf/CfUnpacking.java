@@ -2,6 +2,7 @@ package dev.weft.netcdf;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /// Turns a variable's stored numbers into the values that they mean, by the CF conventions (2.5.1
 /// and 8.1): missing ones become NaN, and the rest are scaled.
@@ -12,6 +13,10 @@ final class CfUnpacking {
   private final double wrap;
 
   private final double[] missing;
+
+  /// Whether doubles have markers that were rounded to floats, as `1e20f` is.
+  private final boolean roughMarkers;
+
   private final double least;
   private final double most;
   private final double scale;
@@ -26,13 +31,19 @@ final class CfUnpacking {
             .filter(mark -> mark.type() == NcType.CHAR && mark.text().equalsIgnoreCase("true"))
             .isPresent();
     wrap = unsigned && !type.isFloating() ? Math.scalb(1.0, Byte.SIZE * type.size()) : 0;
-    // Every value of a byte is plausible, so its default fill value does not count as missing.
+    // The default fill value of a byte, or of a type that is read as unsigned, is a plausible
+    // value.
     double[] fill = stored(NcVariable.FILL_VALUE);
-    if (fill.length == 0 && type.size() > 1) {
-      fill = new double[] {unwrap(type.toDouble(type.defaultFillBits()))};
+    if (fill.length == 0 && type.size() > 1 && wrap == 0) {
+      fill = new double[] {type.toDouble(type.defaultFillBits())};
     }
     missing =
         DoubleStream.concat(Arrays.stream(fill), Arrays.stream(stored("missing_value"))).toArray();
+    roughMarkers =
+        type == NcType.DOUBLE
+            && Stream.of(NcVariable.FILL_VALUE, "missing_value")
+                .flatMap(name -> variable.attribute(name).stream())
+                .anyMatch(marker -> marker.type() == NcType.FLOAT);
     scale = first(numbers("scale_factor"), 1);
     offset = first(numbers("add_offset"), 0);
     double[] range = bounds("valid_range");
@@ -45,7 +56,7 @@ final class CfUnpacking {
       double value = unwrap(values[i]);
       boolean absent = value < least || value > most;
       for (double marker : missing) {
-        absent |= value == marker;
+        absent |= value == marker || (roughMarkers && (float) value == marker);
       }
       values[i] = absent ? Double.NaN : value * scale + offset;
     }

@@ -151,7 +151,8 @@ public final class NcFile implements Closeable {
   }
 
   /// Changes the file's schema to one that was made with `schema().toBuilder()`. Collective, with
-  /// equal schemas. Variables keep their data and their handles, and new ones are filled.
+  /// equal schemas. Variables keep their data and their handles, and new ones are filled. A schema
+  /// that lacks a variable is refused, unless that was removed from it.
   ///
   /// A kill at any moment leaves the old file or the new one. If data has to move, or the header
   /// changes in more than one 4 KiB page, that needs room for a second copy in the same folder.

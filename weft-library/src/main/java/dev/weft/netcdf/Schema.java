@@ -1,8 +1,5 @@
 package dev.weft.netcdf;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,18 +22,17 @@ public final class Schema {
   final NameTable<NcVariable> variables;
   final NameTable<NcAttribute> attributes;
 
-  /// Shared by schemas that descend from one another through [#toBuilder()].
-  final Object family;
+  final Lineage lineage;
 
   Schema(
       NameTable<NcDimension> dimensions,
       NameTable<NcVariable> variables,
       NameTable<NcAttribute> attributes,
-      Object family) {
+      Lineage lineage) {
     this.dimensions = dimensions;
     this.variables = variables;
     this.attributes = attributes;
-    this.family = family;
+    this.lineage = lineage;
   }
 
   /// Returns a builder that holds nothing yet.
@@ -97,31 +93,12 @@ public final class Schema {
   /// Returns, for each variable, its index in `earlier`, or -1 if it is new. This decides which
   /// data a file keeps when its schema changes from `earlier` to this one.
   ///
-  /// If this schema was made from `earlier` through [#toBuilder()], renamed variables are followed,
-  /// and one that was removed and defined again is new. Otherwise variables match by name, or
-  /// failing that by the name that they were first defined with.
+  /// Renamed variables are followed, and one that was removed and defined again is new. The rest
+  /// match by name.
+  ///
+  /// @throws IllegalArgumentException if this schema lacks a variable that was never removed
   public int[] originsIn(Schema earlier) {
-    List<NcVariable> mine = variables();
-    var origins = new int[mine.size()];
-    if (family.equals(earlier.family)) {
-      var known = new IdentityHashMap<NcVariable.Origin, Integer>();
-      for (NcVariable variable : earlier.variables()) {
-        known.put(variable.origin, known.size());
-      }
-      Arrays.setAll(origins, i -> known.getOrDefault(mine.get(i).origin, -1));
-      return origins;
-    }
-    Arrays.setAll(origins, i -> earlier.variableIndex(mine.get(i).name()));
-    var taken = new BitSet();
-    Arrays.stream(origins).filter(origin -> origin >= 0).forEach(taken::set);
-    for (int i = 0; i < origins.length; i++) {
-      int former = earlier.variableIndex(mine.get(i).origin.firstName);
-      if (origins[i] < 0 && former >= 0 && !taken.get(former)) {
-        origins[i] = former;
-        taken.set(former);
-      }
-    }
-    return origins;
+    return lineage.origins(variables(), earlier);
   }
 
   /// Schemas are equal if they have equal dimensions, variables and attributes in the same order.

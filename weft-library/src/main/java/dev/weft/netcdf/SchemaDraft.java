@@ -2,7 +2,9 @@ package dev.weft.netcdf;
 
 import dev.weft.netcdf.format.Limits;
 import dev.weft.netcdf.format.Names;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// The changing state behind a [Schema.Builder], and the rules that each change must obey.
@@ -45,6 +47,7 @@ final class SchemaDraft {
   private final NameTable<VariableDraft> variables;
   private final NameTable<NcAttribute> globalAttributes;
   private final Object family;
+  private final Map<NcVariable.Origin, String> removed = new HashMap<>();
   private @Nullable DimensionDraft unlimited;
   private boolean verbatim;
 
@@ -59,7 +62,8 @@ final class SchemaDraft {
     dimensions = schema.dimensions.map(DimensionDraft::new);
     variables = schema.variables.map(this::draftOf);
     globalAttributes = schema.attributes.copy();
-    family = schema.family;
+    family = schema.lineage.family();
+    removed.putAll(schema.lineage.removed());
     unlimited =
         schema.unlimitedDimension().map(found -> dimensions.find(found.name())).orElse(null);
   }
@@ -78,7 +82,7 @@ final class SchemaDraft {
         dimensions.map(dimension -> dimension.value),
         variables.map(VariableDraft::build),
         globalAttributes.copy(),
-        family);
+        new Lineage(family, Map.copyOf(removed)));
   }
 
   void verbatim() {
@@ -164,6 +168,7 @@ final class SchemaDraft {
     for (DimensionDraft dimension : variables.get(index).dimensions) {
       dimension.uses--;
     }
+    removed.put(variables.get(index).origin, variables.get(index).name);
     variables.remove(index);
   }
 
@@ -211,6 +216,10 @@ final class SchemaDraft {
       throw new IllegalArgumentException(
           "variable '%s': _FillValue has %d elements, not 1"
               .formatted(owner.name, attribute.length()));
+    }
+    if (owner.type == NcType.UBYTE && attribute.type() == NcType.BYTE) {
+      // As with data, Java's only bytes stand for unsigned ones.
+      return NcAttribute.of(attribute.name(), (int) attribute.doubles()[0] & 0xFF).as(owner.type);
     }
     try {
       return attribute.as(owner.type);

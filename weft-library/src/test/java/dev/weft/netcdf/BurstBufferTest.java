@@ -16,7 +16,9 @@ import dev.weft.io.Spy;
 import dev.weft.io.storage.StorageWrapper;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +52,18 @@ class BurstBufferTest {
     path = folder.resolve("data.nc");
     logs = folder.resolve("logs é=#\\");
     logged = Hints.none().withBurstBuffer(logs);
+  }
+
+  @Test
+  void aBadFolderIsFoundBeforeTheFileIsTouched() throws IOException {
+    Files.writeString(path, "old");
+    Files.writeString(logs, "not a folder");
+    assertThatThrownBy(() ->
+            NcFile.create(
+                path, NcFiles.line(1).build(), logged, StandardOpenOption.TRUNCATE_EXISTING))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining(logs.toString());
+    assertThat(path).hasContent("old");
   }
 
   @Test

@@ -317,12 +317,21 @@ class NcFileTest {
             .attribute("bytes", "_FillValue", -1)
             .variable("floats", NcType.FLOAT, "x")
             .attribute("floats", "missing_value", -99.9)
+            .variable("doubles", NcType.DOUBLE, "x")
+            .attribute("doubles", "missing_value", 1e20f)
+            .variable("shorts", NcType.SHORT, "x")
+            .attribute("shorts", "_Unsigned", "true")
             .build();
     try (var file = NcFile.create(path, schema)) {
       file.variable("packed").write(Selection.run(0, 4), Buf.of(new int[] {2, -1, 51, -4}));
       file.variable("bytes").write(Selection.run(0, 2), Buf.of(new byte[] {-56, 1}));
       file.variable("floats").write(Selection.run(0, 2), Buf.of(new float[] {-99.9f, 1}));
+      file.variable("doubles").write(Selection.run(0, 3), Buf.of(new double[] {1e20, 1e20f, 1e19}));
+      file.variable("shorts").write(Selection.run(0, 1), Buf.of(new short[] {(short) 32_769}));
       double nan = Double.NaN;
+      assertThat(file.variable("doubles").readUnpacked())
+          .isEqualTo(new double[] {nan, nan, 1e19, nan, nan});
+      assertThat(file.variable("shorts").readUnpacked(Selection.at(0))).containsExactly(32_769);
       assertThat(file.variable("packed").readUnpacked())
           .isEqualTo(new double[] {101, nan, nan, 98, nan});
       assertThat(file.variable("bytes").readUnpacked())

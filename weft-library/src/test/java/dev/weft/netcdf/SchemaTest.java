@@ -127,6 +127,31 @@ class SchemaTest {
   }
 
   @Test
+  void onlyRemovingAVariableLosesItsData() {
+    Schema base = sample().build();
+    Schema before = base.toBuilder().variable("g", NcType.INT).build();
+    Schema sibling = base.toBuilder().variable("g", NcType.INT).build();
+    assertThat(sibling.originsIn(before)).containsExactly(0, 1, 2);
+    Schema removedLongAgo = sibling.toBuilder().removeVariable("g").build();
+    for (Schema lacking : List.of(base, sample().build(), removedLongAgo)) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> lacking.originsIn(before))
+          .withMessageContaining("lacks variable 'g'");
+    }
+  }
+
+  @Test
+  void aByteIsTheFillValueOfUnsignedOnesBitForBit() {
+    Schema schema =
+        Schema.builder()
+            .variable("u", NcType.UBYTE)
+            .attribute("u", "_FillValue", (byte) 200)
+            .build();
+    assertThat(schema.variables().getFirst().attributes().getFirst().doubles())
+        .containsExactly(200);
+  }
+
+  @Test
   void differencesAreShownInWords() {
     Schema schema = sample().build();
     assertThat(SchemaDifference.describe(schema, sample().build())).isEmpty();

@@ -1,6 +1,7 @@
 package dev.weft.cli.support;
 
 import dev.weft.comm.Comm;
+import dev.weft.netcdf.NcRecovery;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -39,6 +40,8 @@ public final class Replacement {
     try (Draft draft = new Draft(siblingOf(target))) {
       create(draft.path, target, output);
       content.writeTo(draft.path);
+      // The logs of the old file must never be replayed into this one.
+      NcRecovery.discard(target);
       Files.move(draft.path, target, StandardCopyOption.ATOMIC_MOVE);
     }
   }

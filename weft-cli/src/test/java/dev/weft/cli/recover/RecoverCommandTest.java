@@ -42,6 +42,16 @@ class RecoverCommandTest {
   }
 
   @Test
+  void replacingTheFileDiscardsItsLogs() throws IOException {
+    Path text = folder.resolve("new.cdl");
+    Files.writeString(text, "netcdf n { variables: int v; data: v = 7; }");
+    weft("gen", "-o", file, text).succeeded();
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("data.nc", "new.cdl");
+    assertThat(weft("recover", file).succeeded().text()).contains("nothing to replay");
+    assertThat(ncdump(file)).contains("v = 7");
+  }
+
+  @Test
   void missingLogNeedsSalvage() throws IOException {
     Files.delete(StoredLogs.logs(folder).getLast());
     assertThat(weft("recover", file).stderr()).contains("rank 2", "is not there");

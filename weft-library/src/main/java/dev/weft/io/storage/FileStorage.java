@@ -48,6 +48,10 @@ public final class FileStorage implements Storage {
     if (attributes.isDirectory()) {
       throw new FileSystemException(path.toString(), null, "is a folder");
     }
+    if (attributes.isOther() && !canSeek(channel)) {
+      throw new FileSystemException(
+          path.toString(), null, "is a pipe or a terminal, and a real file is needed");
+    }
     identity = attributes.fileKey();
   }
 
@@ -71,6 +75,14 @@ public final class FileStorage implements Storage {
     } catch (IOException e) {
       channel.close();
       throw e;
+    }
+  }
+
+  private static boolean canSeek(FileChannel channel) {
+    try {
+      return channel.position() >= 0;
+    } catch (IOException _) {
+      return false;
     }
   }
 

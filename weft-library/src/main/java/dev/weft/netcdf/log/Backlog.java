@@ -1,6 +1,7 @@
 package dev.weft.netcdf.log;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ public final class Backlog {
         throw new FileSystemException(
             file.toString(),
             null,
-            "a job died with writes to it in a burst buffer; run 'weft recover' on it first");
+            "a job died with writes to it in a burst buffer; run 'weft recover' on it first, with --discard if it has been replaced since");
       }
       if (writing) {
         throw Manifest.inUse(file);
@@ -37,6 +38,8 @@ public final class Backlog {
         log = LogReader.scan(found.logs(), 0, false);
       } catch (NoSuchFileException _) {
         continue; // a segment has just drained
+      } catch (AccessDeniedException _) {
+        return; // logs are private to the job's user
       }
       awaited = awaited < 0 ? last(log, Entry.Kind.WRITE) : awaited;
       long checkpoint = last(log, Entry.Kind.CHECKPOINT);

@@ -10,9 +10,13 @@ import dev.weft.io.transfer.Piece;
 import dev.weft.io.transfer.SharedFile;
 import dev.weft.io.tuning.Hint;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,27 @@ public final class BurstBuffer {
     this.file = file;
     this.ranks = ranks;
     this.target = target;
+  }
+
+  /// Whether the hints ask for a burst buffer.
+  public static boolean wanted(Map<String, String> hints) {
+    return Hint.NC_BURST_BUF.is(hints, Hint.ENABLE);
+  }
+
+  /// Makes the logs' folder, and so finds a bad one before the file is touched.
+  public static void prepareFolder(Map<String, String> hints) throws IOException {
+    Path folder = folder(hints);
+    if (Files.isRegularFile(folder)) {
+      throw new FileSystemException(
+          folder.toString(), null, "is not a folder, so it cannot hold logs");
+    }
+    if (!Files.isWritable(Files.createDirectories(folder))) {
+      throw new AccessDeniedException(folder.toString(), null, "cannot write logs there");
+    }
+  }
+
+  private static Path folder(Map<String, String> hints) {
+    return Path.of(Hint.NC_BURST_BUF_DIRNAME.text(hints, "")).toAbsolutePath();
   }
 
   /// Collective.
@@ -141,8 +166,7 @@ public final class BurstBuffer {
 
   /// The manifest comes last, so that it never names a log without a checkpoint.
   private byte[] startRankZero() throws IOException {
-    Path folder =
-        Path.of(Hint.NC_BURST_BUF_DIRNAME.text(file.tuning().hints(), "")).toAbsolutePath();
+    Path folder = folder(file.tuning().hints());
     String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
     var logs = new LogSet(folder, id, ranks.crew().size());
     startLog(logs);

@@ -201,7 +201,7 @@ public final class Manifest implements Closeable {
   /// Beside the file itself, whichever link it was opened through.
   private static Path beside(Path file) throws IOException {
     Path real = file.toAbsolutePath();
-    if (Files.exists(real)) {
+    if (Files.isRegularFile(real)) {
       real = real.toRealPath();
     }
     return real.resolveSibling(real.getFileName() + ".weft-log");

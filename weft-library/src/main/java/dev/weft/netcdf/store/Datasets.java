@@ -8,11 +8,11 @@ import dev.weft.io.transfer.Agreement;
 import dev.weft.io.transfer.Io;
 import dev.weft.io.transfer.Opening;
 import dev.weft.io.transfer.SharedFile;
-import dev.weft.io.tuning.Hint;
 import dev.weft.io.tuning.Tuning;
 import dev.weft.netcdf.format.Alignment;
 import dev.weft.netcdf.format.Header;
 import dev.weft.netcdf.log.Backlog;
+import dev.weft.netcdf.log.BurstBuffer;
 import dev.weft.netcdf.log.Manifest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,6 +36,9 @@ public final class Datasets {
       Header header =
           Headers.agreeOn(
               opening.agreement(), "create", () -> lay.apply(Headers.alignment(tuning.hints())));
+      if (BurstBuffer.wanted(tuning.hints())) {
+        opening.agreement().together("create", () -> BurstBuffer.prepareFolder(tuning.hints()));
+      }
       SharedFile file =
           opening.open(
               () -> {
@@ -66,7 +69,7 @@ public final class Datasets {
 
   private static Dataset buffered(Comm comm, DirectDataset direct) throws IOException {
     SharedFile file = direct.file();
-    if (!file.mode().writable() || !Hint.NC_BURST_BUF.is(file.tuning().hints(), Hint.ENABLE)) {
+    if (!file.mode().writable() || !BurstBuffer.wanted(file.tuning().hints())) {
       return direct;
     }
     Crew crew = Crew.of(comm);
