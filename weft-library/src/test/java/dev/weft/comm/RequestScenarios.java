@@ -83,7 +83,7 @@ final class RequestScenarios {
                 .filter(m -> tag == ANY_TAG || tags.get(m) == tag)
                 .findFirst()
                 .orElseThrow();
-        unclaimed.remove((Integer) expected[i]);
+        unclaimed.removeAll(List.of(expected[i]));
         receives.add(
             comm.irecv(Buf.of(got, i, 1), random.nextBoolean() ? ANY_SOURCE : previous(comm), tag));
       }

@@ -194,14 +194,14 @@ class BurstBufferTest {
   }
 
   @Test
-  void folderThatCannotHoldLogsFailsTheOpenOnAllRanks() {
-    Hints underAFile = Hints.none().withBurstBuffer(path.resolve("logs"));
+  void folderThatCannotHoldLogsFailsTheOpenOnAllRanks() throws IOException {
+Path plain = Files.createFile(folder.resolve("plain"));
+Hints underAFile = Hints.none().withBurstBuffer(plain.resolve("logs"));
     Weft.run(
         2,
         comm ->
             assertThatThrownBy(() -> NcFile.create(comm, path, NcFiles.line(1).build(), underAFile))
                 .isInstanceOf(IOException.class)
-                .hasMessageContaining("logs"));
-    assertThat(folder.toFile().list()).containsExactly("data.nc");
+                .hasMessageContaining("logs")); assertThat(folder.toFile().list()).containsExactly("plain");
   }
 }
