@@ -195,13 +195,14 @@ class BurstBufferTest {
 
   @Test
   void folderThatCannotHoldLogsFailsTheOpenOnAllRanks() throws IOException {
-Path plain = Files.createFile(folder.resolve("plain"));
-Hints underAFile = Hints.none().withBurstBuffer(plain.resolve("logs"));
+    Path plain = Files.createFile(folder.resolve("plain"));
+    Hints underAFile = Hints.none().withBurstBuffer(plain.resolve("logs"));
     Weft.run(
         2,
         comm ->
             assertThatThrownBy(() -> NcFile.create(comm, path, NcFiles.line(1).build(), underAFile))
                 .isInstanceOf(IOException.class)
-                .hasMessageContaining("logs")); assertThat(folder.toFile().list()).containsExactly("plain");
+                .hasMessageContaining("logs"));
+    assertThat(folder.toFile().list()).containsExactly("plain");
   }
 }

@@ -125,7 +125,10 @@ public final class DiffCommand implements Callable<Integer> {
 
   private void report(List<String> definitions, DataComparison data, long differing)
       throws IOException {
-    PrintWriter out = spec == null ? new PrintWriter(System.out) : spec.commandLine().getOut();
+    PrintWriter out =
+        spec == null
+            ? new PrintWriter(System.out, false, System.out.charset())
+            : spec.commandLine().getOut();
     definitions.forEach(difference -> out.println("DIFF: " + difference));
     for (int i = 0; i < data.size(); i++) {
       if (data.differs(i)) {

@@ -122,7 +122,8 @@ class PlacementTest {
   @Test
   void aKeptVariableCannotChangeItsShape() {
     Schema first = Schema.builder().dimension("x", 3).variable("a", NcType.BYTE, "x").build();
-Header old = Header.lay(first, CDF5, DEFAULT); Schema other = Schema.builder().dimension("x", 4).variable("a", NcType.BYTE, "x").build();
+    Header old = Header.lay(first, CDF5, DEFAULT);
+    Schema other = Schema.builder().dimension("x", 4).variable("a", NcType.BYTE, "x").build();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> old.redefine(other, DEFAULT))
         .withMessageContainingAll("'a'", "byte[3]", "byte[4]");
