@@ -7,7 +7,7 @@ import dev.weft.comm.mpi.binding.Messages;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /// Matches the messages that wait in one MPI communicator with the program's receives, oldest
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
   private final MpiJob job;
   private final long comm;
-  private final Set<ProbingReceive> posted = new LinkedHashSet<>();
+  private final SequencedSet<ProbingReceive> posted = new LinkedHashSet<>();
 
   Inbox(MpiJob job, long comm) {
     this.job = job;
@@ -62,6 +62,14 @@ final class Inbox {
 
   /// Gives a posted receive its message, if that has come.
   synchronized void match(ProbingReceive receive) {
+    if (!posted.isEmpty() && posted.getFirst().equals(receive)) {
+      // The oldest has no rival, which saves a probe.
+      receive.accept(take(receive.from, receive.tag));
+      if (receive.isMatched()) {
+        posted.removeFirst();
+      }
+      return;
+    }
     for (Arrival seen;
         posted.contains(receive) && (seen = peek(receive.from, receive.tag)) != null; ) {
       deliver(seen);
