@@ -10,6 +10,7 @@ import dev.weft.comm.collective.Reduction;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.type.Types;
+import java.util.Arrays;
 import java.util.List;
 
 /// Checks the arguments of a collective and returns the work, to run now or in the background.
@@ -89,6 +90,11 @@ record CollectiveCalls(Context context, boolean background) {
 
   Call reduceScatter(Buf in, Buf out, long[] counts, Op op) {
     checkLength("counts", counts.length);
+    long total = Arrays.stream(counts).reduce(0, Math::addExact);
+    if (total != in.count()) {
+      throw context.error(
+          ErrorClass.COUNT, "the counts add up to %d, but the input is %s".formatted(total, in));
+    }
     List<Buf> blocks = Collectives.blocks(in, counts);
     checkBytes(out, blocks.get(rank()).byteSize(), "this rank's block");
     long skipped = blocks.stream().limit(rank()).mapToLong(Buf::byteSize).sum();

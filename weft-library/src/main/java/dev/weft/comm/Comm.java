@@ -128,7 +128,7 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
   /// Opens each rank's `memory` to the others. It must have no gaps, and cannot come from a
   /// confined arena. A rank with nothing to offer passes [Buf#EMPTY]. Collective.
   public Window window(Buf memory) {
-    return new Window(this, memory);
+    return new Window(this, memory, memory.datatype());
   }
 
   /// As [#window], over `count` new items of `type` that are all zero.
@@ -137,7 +137,7 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
       throw context.error(ErrorClass.COUNT, "a window cannot have %d items".formatted(count));
     }
     long bytes = Math.multiplyExact(count, type.extent());
-    return window(Buf.of(Arena.ofAuto().allocate(bytes, CACHE_LINE_BYTES), count, type));
+    return new Window(this, Buf.of(Arena.ofAuto().allocate(bytes, CACHE_LINE_BYTES)), type);
   }
 
   /// How this communicator's ranks relate to another's. Local.

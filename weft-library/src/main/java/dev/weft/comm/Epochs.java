@@ -31,6 +31,8 @@ final class Epochs {
 
   /// The way to a rank on which an epoch is open.
   Target open(int target) {
+    // A rank that polls a window on threads never waits, and so would outlive its job.
+    context.owner.waiter().requireJobAlive();
     Target way = target(target);
     if (!fenced && target != Comm.PROC_NULL && !locked.get(target)) {
       throw context.error(

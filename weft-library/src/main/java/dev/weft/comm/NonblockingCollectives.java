@@ -101,7 +101,18 @@ public abstract sealed class NonblockingCollectives extends Collectives permits 
   private Request start(Call call) {
     Context.Background background = context.background();
     String name = "i" + call.kind();
-    Runnable work = () -> background.wire().run(call);
+    Runnable work =
+        () -> {
+          try {
+            background.wire().run(call);
+          } catch (RuntimeException e) {
+            if (e instanceof CommException || context.channel.size() == 1) {
+              throw e;
+            }
+            // An operator has thrown. The others wait for this rank, which may be waiting for them.
+            throw context.engine.abort(e, 1);
+          }
+        };
     var job = background.lane().submitUntracked("its " + name, Executors.callable(work));
     return new Request(context, name).begin(new Operation.InBackground(job));
   }

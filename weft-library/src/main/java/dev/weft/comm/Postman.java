@@ -96,9 +96,7 @@ record Postman(Context context, int firstPeer, int peers) {
 
   /// A packed copy that any thread can reach, left to the collector.
   private static Buf copyOf(Buf buf) {
-    Region copy = Regions.allocate(buf.byteSize());
-    Regions.copy(Region.of(buf), copy, buf.byteSize());
-    return Buf.of(Objects.requireNonNull(copy.contiguous()));
+    return Buf.of(Objects.requireNonNull(Regions.copyOf(Region.of(buf)).contiguous()));
   }
 
   private Operation receive(Buf buf, Function<Region, Transfer> starter) {

@@ -30,7 +30,7 @@ public final class Window implements AutoCloseable {
   private final WindowShapes shapes;
   private final Epochs epochs;
 
-  Window(Comm comm, Buf memory) {
+  Window(Comm comm, Buf memory, Datatype item) {
     context = comm.context;
     Region region = context.writable(memory);
     context.checkShared(region, "a window");
@@ -42,7 +42,7 @@ public final class Window implements AutoCloseable {
     }
     this.memory = run;
     epochs = new Epochs(context, run);
-    shapes = WindowShapes.exchange(comm, memory);
+    shapes = WindowShapes.exchange(comm, memory, item);
   }
 
   /// This rank's own memory. Others' changes show in it after a [#fence], or under its own [#lock].
@@ -89,7 +89,7 @@ public final class Window implements AutoCloseable {
   /// As [#accumulate(Buf, int, long, Op)], and fetches into `before` what the elements held.
   public void getAccumulate(Buf data, Buf before, int target, long displacement, Op op) {
     Buf shape = shapeOf(data, before, op);
-    BasicType element = element(shape, op);
+    BasicType element = element(shape.datatype(), op);
     long count = shape.byteSize() / element.size();
     getAccumulate(data, before, target, displacement, count, element.datatype(), op);
   }
@@ -105,8 +105,16 @@ public final class Window implements AutoCloseable {
     if (fetches) {
       shapes.typed(before, target, displacement, count, type);
     }
-    var access = new Access(Action.ACCUMULATE, place, builtin(op), element(shape, op), fetches);
-    start(way, access, Region.of(data), context.writable(before));
+    // Plain bytes hold whatever the target type says.
+    boolean untyped = Types.basicType(shape.datatype()) == BasicType.BYTE;
+    BasicType element = element(untyped ? type : shape.datatype(), op);
+    if (place.size() > 0) {
+      shapes.checkOperand(element, builtin(op), target);
+    }
+    var access = new Access(Action.ACCUMULATE, place, builtin(op), element, fetches);
+    Region room = context.writable(before);
+    Region operand = Region.of(data);
+    start(way, access, operand.mayOverlap(room) ? Regions.copyOf(operand) : operand, room);
   }
 
   /// Combines `operand` with one `INT` or `LONG`, whichever the target's memory holds, and waits
@@ -209,9 +217,9 @@ public final class Window implements AutoCloseable {
     return op.builtin == Builtin.NO_OP && data.byteSize() == 0 ? before : data;
   }
 
-  private BasicType element(Buf data, Op op) {
-    BasicType element = Types.basicType(data.datatype());
-    builtin(op).reducer(element, data.datatype());
+  private BasicType element(Datatype type, Op op) {
+    BasicType element = Types.basicType(type);
+    builtin(op).reducer(element, type);
     return Objects.requireNonNull(element);
   }
 }

@@ -3,6 +3,7 @@ package dev.weft.comm;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.weft.comm.collective.Builtin;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
 import dev.weft.datatype.copy.Region;
@@ -33,8 +34,7 @@ final class WindowShapes {
   }
 
   /// Collective.
-  static WindowShapes exchange(Comm comm, Buf memory) {
-    Datatype type = memory.datatype();
+  static WindowShapes exchange(Comm comm, Buf memory, Datatype type) {
     BasicType element = Objects.requireNonNullElse(Types.basicType(type), BasicType.BYTE);
     long[] all = new long[FIELDS * comm.size()];
     comm.allgather(
@@ -42,9 +42,15 @@ final class WindowShapes {
     return new WindowShapes(comm.context, all);
   }
 
-  /// Where `data` lies at the target if it has no gaps there.
+  /// Where `data` lies at the target if it has no gaps there, but for the padding of pairs.
   Layout adjacent(Buf data, int target, long displacement) {
-    return place(Layout.run(0, data.byteSize()), data.datatype(), target, displacement);
+    BasicType element =
+        Objects.requireNonNullElse(Types.basicType(data.datatype()), BasicType.BYTE);
+    return place(
+        Types.layout(element.datatype(), data.byteSize() / element.size()),
+        data.datatype(),
+        target,
+        displacement);
   }
 
   /// Where `count` items of `type` lie at the target. They must match `data`.
@@ -58,6 +64,24 @@ final class WindowShapes {
     }
     checkElements(data.datatype(), Types.basicType(type), items, "the target type");
     return place(items, type, target, displacement);
+  }
+
+  /// Refuses to compute with single bytes of the target's numbers.
+  void checkOperand(BasicType element, Builtin operator, int target) {
+    boolean bitwise =
+        switch (operator) {
+          case REPLACE, NO_OP, BAND, BOR, BXOR -> true;
+          default -> false;
+        };
+    if (element == BasicType.BYTE
+        && !bitwise
+        && target != Comm.PROC_NULL
+        && isNumber(element(target))) {
+      throw context.error(
+          ErrorClass.TYPE,
+          "cannot apply %s to plain bytes in a window of %s; give the data's type"
+              .formatted(operator, element(target)));
+    }
   }
 
   /// `values`, as the kind of integer that the target's memory holds.

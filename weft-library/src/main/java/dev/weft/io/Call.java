@@ -7,6 +7,7 @@ import dev.weft.io.transfer.Backdrop;
 import dev.weft.io.transfer.Io;
 import dev.weft.io.transfer.Piece;
 import dev.weft.io.transfer.SharedFile;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -27,15 +28,33 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
   }
 
   long alone(SharedFile file, long position) throws IOException {
-    List<Piece> pieces = pieces(file, position);
-    file.transfer(operation, writing, pieces, List.of());
-    return Footprint.bytes(pieces);
+    return withFreshSize(
+        file,
+        () -> {
+          List<Piece> pieces = pieces(file, position);
+          file.transfer(operation, writing, pieces, List.of());
+          return pieces;
+        });
   }
 
   /// What `position` throws on one rank is thrown on all.
   long all(SharedFile file, Io.Source<Long> position) throws IOException {
-    return Footprint.bytes(
-        file.transferAll(operation, writing, () -> pieces(file, position.get()), Backdrop.NONE));
+    return withFreshSize(
+        file,
+        () ->
+            file.transferAll(
+                operation, writing, () -> pieces(file, position.get()), Backdrop.NONE));
+  }
+
+  /// A read trusts the size that it last saw, so it tries again if someone has cut the file since.
+  private static long withFreshSize(SharedFile file, Io.Source<List<Piece>> transfer)
+      throws IOException {
+    try {
+      return Footprint.bytes(transfer.get());
+    } catch (EOFException _) {
+      file.disk().forgetSize();
+      return Footprint.bytes(transfer.get());
+    }
   }
 
   private List<Piece> pieces(SharedFile file, long position) throws IOException {

@@ -36,6 +36,10 @@ public final class NcCheck {
     if (Files.isDirectory(file)) {
       throw new FileSystemException(file.toString(), null, "is a directory");
     }
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new FileSystemException(
+          file.toString(), null, "is a pipe or a device, and a real file is needed");
+    }
     var faults = new ArrayList<NcFault>();
     try (var channel = FileChannel.open(file)) {
       var header =

@@ -93,10 +93,11 @@ public final class Schema {
   /// Returns, for each variable, its index in `earlier`, or -1 if it is new. This decides which
   /// data a file keeps when its schema changes from `earlier` to this one.
   ///
-  /// Renamed variables are followed, and one that was removed and defined again is new. The rest
-  /// match by name.
+  /// If this schema was made from `earlier` through [#toBuilder()], renamed variables are followed,
+  /// and one that was removed and defined again is new. The rest match by name.
   ///
-  /// @throws IllegalArgumentException if this schema lacks a variable that was never removed
+  /// @throws IllegalArgumentException if this schema lacks a variable that was not removed from
+  ///   `earlier`, or a name could stand for either of two variables
   public int[] originsIn(Schema earlier) {
     return lineage.origins(variables(), earlier);
   }

@@ -46,7 +46,7 @@ final class SchemaDraft {
   private final NameTable<DimensionDraft> dimensions;
   private final NameTable<VariableDraft> variables;
   private final NameTable<NcAttribute> globalAttributes;
-  private final Object family;
+
   private final Map<NcVariable.Origin, String> removed = new HashMap<>();
   private @Nullable DimensionDraft unlimited;
   private boolean verbatim;
@@ -55,14 +55,13 @@ final class SchemaDraft {
     dimensions = new NameTable<>();
     variables = new NameTable<>();
     globalAttributes = new NameTable<>();
-    family = new Object();
   }
 
   SchemaDraft(Schema schema) {
     dimensions = schema.dimensions.map(DimensionDraft::new);
     variables = schema.variables.map(this::draftOf);
     globalAttributes = schema.attributes.copy();
-    family = schema.lineage.family();
+
     removed.putAll(schema.lineage.removed());
     unlimited =
         schema.unlimitedDimension().map(found -> dimensions.find(found.name())).orElse(null);
@@ -82,7 +81,7 @@ final class SchemaDraft {
         dimensions.map(dimension -> dimension.value),
         variables.map(VariableDraft::build),
         globalAttributes.copy(),
-        new Lineage(family, Map.copyOf(removed)));
+        new Lineage(Map.copyOf(removed)));
   }
 
   void verbatim() {

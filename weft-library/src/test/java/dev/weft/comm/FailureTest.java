@@ -20,6 +20,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +30,53 @@ import org.junit.jupiter.params.provider.EnumSource;
 /// A job in which one rank fails ends, says why, and does not report success.
 class FailureTest {
   private static final Duration LIMIT = Duration.ofSeconds(40);
+
+  @Test
+  void anOperatorThatThrowsInTheBackgroundEndsTheJob() {
+    Op failing =
+        Op.ofLongs((_, _) -> {
+          throw new ArithmeticException("the real cause");
+        });
+    assertThatThrownBy(() ->
+            Weft.run(
+                2,
+                comm -> {
+                  Request sum = comm.iallreduce(Buf.of(new long[1]), Buf.of(new long[1]), failing);
+                  comm.recv(Buf.of(new int[1]), 1 - comm.rank(), 0);
+                  sum.await();
+                }))
+        .hasMessage("the real cause");
+  }
+
+  @Test
+  void aRankThatPollsAWindowStopsAndALateCauseIsShown() {
+    var stopped = new CompletableFuture<Void>();
+    var ready = new CyclicBarrier(3);
+    assertThatThrownBy(() ->
+            Weft.run(
+                3,
+                comm -> {
+                  Window window = comm.allocateWindow(1, Datatype.INT);
+                  window.lockAll();
+                  ready.await();
+                  if (comm.rank() == 0) {
+                    throw new IllegalStateException("first");
+                  }
+                  if (comm.rank() == 1) {
+                    stopped.join();
+                    throw new IllegalStateException("late");
+                  }
+                  try {
+                    while (window.fetchAndOp(0, 2, 0, Op.NO_OP) == 0) {
+                      Thread.onSpinWait();
+                    }
+                  } finally {
+                    stopped.complete(null);
+                  }
+                }))
+        .hasMessage("first")
+        .hasStackTraceContaining("IllegalStateException: late");
+  }
 
   /// The faulty programs. In each, the other ranks wait for the one at fault.
   enum Fault {

@@ -157,6 +157,9 @@ final class ReductionScenarios {
 
   @Scenario
   static void anOperatorMustSuitItsData(Comm comm) {
+    assertFails(
+        ErrorClass.COUNT,
+        () -> comm.reduceScatter(Buf.of(new long[1]), Buf.EMPTY, new long[comm.size()], Op.SUM));
     assertFails(ErrorClass.OP, () -> comm.allreduce(1.0, Op.BAND));
     assertFails(ErrorClass.OP, () -> comm.allreduce(1, Op.MINLOC));
     assertFails(ErrorClass.OP, () -> comm.allreduce(1, Op.REPLACE));

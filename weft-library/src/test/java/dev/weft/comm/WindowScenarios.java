@@ -14,6 +14,7 @@ import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
 import dev.weft.testing.Scenario;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -98,6 +99,45 @@ final class WindowScenarios {
     }
     for (int i = 1; i < sums.length; i++) {
       assertThat(sums[i] == i % 2 * comm.size() / 2.0).isTrue();
+    }
+  }
+
+  @Scenario
+  static void plainBytesAreAddedAsTheTargetTypeSays(Comm comm) {
+    try (Window window = comm.allocateWindow(1, LONG)) {
+      Buf bytes = Buf.of(MemorySegment.ofArray(new long[] {200}));
+      window.fence();
+      assertFails(ErrorClass.TYPE, () -> window.accumulate(bytes, 0, 0, Op.SUM));
+      window.accumulate(bytes, 0, 0, 1, LONG, Op.SUM);
+      window.fence();
+      assertThat(window.fetchAndOp(0, 0, 0, Op.NO_OP)).isEqualTo(200L * comm.size());
+      window.fence();
+    }
+  }
+
+  @Scenario
+  static void oneBufferMaySwapWithTheTarget(Comm comm) {
+    long[] theirs = {100};
+    try (Window window = comm.window(Buf.of(theirs))) {
+      long[] mine = {5};
+      window.fence();
+      window.getAccumulate(Buf.of(mine), Buf.of(mine), next(comm), 0, Op.REPLACE);
+      window.fence();
+      assertThat(new long[] {mine[0], theirs[0]}).containsExactly(100, 5);
+    }
+  }
+
+  @Scenario
+  static void pairsKeepTheirPaddingInEveryCall(Comm comm) {
+    try (Window window = comm.allocateWindow(2, Datatype.DOUBLE_INT)) {
+      long[] pairs = {Double.doubleToLongBits(1.5), 7, Double.doubleToLongBits(2.5), 8};
+      long[] got = new long[pairs.length];
+      window.fence();
+      window.accumulate(Buf.of(pairs, 0, 2, Datatype.DOUBLE_INT), 0, 0, Op.MAXLOC);
+      window.fence();
+      window.get(Buf.of(got, 0, 2, Datatype.DOUBLE_INT), 0, 0);
+      window.fence();
+      assertThat(got).isEqualTo(pairs);
     }
   }
 

@@ -50,12 +50,15 @@ class HintsTest {
     Path file =
         Files.writeString(
             folder.resolve("hints"),
-            "\uFEFFcb_nodes 1\r\n# note\r\n\r\ncb_nodes 9\r\nstriping_unit\t2\r\ncb_buffer_size 3");
+            "\uFEFFcb_nodes 1\r\n# note\r\n\r\ncb_nodes 9\r\nstriping_unit\t2 # two\r\nromio_ds_read = enable\r\ncb_buffer_size 3");
     var environment = Map.of("ROMIO_HINTS", file.toString(), "PNETCDF_HINTS", "cb_buffer_size=30");
     var program = Hints.none().withStripe(20).withWindow(20).asMap();
     assertThat(HintText.withEnvironment(program, environment::get))
         .containsExactly(
-            entry("cb_buffer_size", "30"), entry("cb_nodes", "1"), entry("striping_unit", "20"));
+            entry("cb_buffer_size", "30"),
+            entry("cb_nodes", "1"),
+            entry("romio_ds_read", "enable"),
+            entry("striping_unit", "20"));
     assertThatIllegalArgumentException()
         .isThrownBy(
             () -> HintText.withEnvironment(program, Map.of("PNETCDF_HINTS", "cb_nodes=x")::get))

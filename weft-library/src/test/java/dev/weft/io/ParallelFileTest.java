@@ -53,6 +53,28 @@ class ParallelFileTest {
   }
 
   @Test
+  void aReadIsShortAfterSomeoneElseHasCutTheFile() {
+    Weft.run(
+        2,
+        comm -> {
+          try (var file = readWrite(comm, path)) {
+            for (boolean together : new boolean[] {false, true}) {
+              Buf room = Buf.of(new byte[20]);
+              file.writeAtAll(0, room);
+              assertThat(file.readAtAll(0, room)).isEqualTo(20);
+              comm.barrier();
+              if (comm.rank() == 0) {
+                Files.write(path, new byte[5]);
+              }
+              comm.barrier();
+              assertThat(together ? file.readAtAll(0, room) : file.readAt(0, room)).isEqualTo(5);
+              comm.barrier();
+            }
+          }
+        });
+  }
+
+  @Test
   void viewBecomesTheRunsOfRomiosExample() throws IOException {
     List<String> runs = new ArrayList<>();
     var spy = Spy.on((_, offset, length) -> runs.add(offset + "+" + length));

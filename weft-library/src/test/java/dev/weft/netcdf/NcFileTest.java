@@ -24,6 +24,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -277,6 +278,17 @@ class NcFileTest {
       assertThatThrownBy(follower::refresh)
           .isInstanceOf(IOException.class)
           .hasMessageContaining("open it again");
+    }
+  }
+
+  @Test
+  void followerNoticesOtherVariablesInTheSamePlace() throws IOException {
+    Schema.Builder start = Schema.builder().unlimited("t");
+    NcFile.create(path, start.variable("a", NcType.INT, "t").build()).close();
+    try (var follower = NcFile.open(path)) {
+      Schema floats = start.removeVariable("a").variable("a", NcType.FLOAT, "t").build();
+      NcFile.create(path, floats, StandardOpenOption.TRUNCATE_EXISTING).close();
+      assertThatThrownBy(follower::refresh).hasMessageContaining("open it again");
     }
   }
 

@@ -119,6 +119,26 @@ class RedefineTest {
   }
 
   @Test
+  void ranksMustAgreeOnWhichVariablesAreNew() throws IOException {
+    Path other = folder.resolve("other.nc");
+    Weft.run(
+        2,
+        comm -> {
+          try (var file = NcFile.create(comm, other, NcFiles.line(2).build())) {
+            file.variable("v").writeAll(Selection.at(comm.rank()), Buf.of(new int[] {7}));
+            Schema.Builder mine = file.schema().toBuilder();
+            if (comm.rank() == 1) {
+              mine.removeVariable("v").variable("v", NcType.INT, "x");
+            }
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> file.redefineAll(mine.build()))
+                .withMessageContaining("whether variable 'v' keeps");
+          }
+        });
+    assertThat(NcFiles.ints(other, "v")).containsExactly(7, 7);
+  }
+
+  @Test
   void handleOfARemovedVariableSaysSo() throws IOException {
     try (var file = NcFile.open(path, WRITE)) {
       Variable v = file.variable("v");

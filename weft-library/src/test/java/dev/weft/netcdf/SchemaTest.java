@@ -122,8 +122,16 @@ class SchemaTest {
     assertThat(swapped.originsIn(before)).containsExactly(0, 1);
     Schema again = before.toBuilder().removeVariable("a").variable("a", NcType.INT).build();
     assertThat(again.originsIn(before)).containsExactly(1, -1);
-    Schema unrelated = sample().removeVariable("a").renameVariable("b", "c").build();
-    assertThat(unrelated.originsIn(before)).containsExactly(1);
+    assertThat(sample().variable("c", NcType.INT).build().originsIn(before))
+        .containsExactly(0, 1, -1);
+    // A file that is opened again has a schema with no past.
+    Schema reopened = sample().build();
+    Schema backup = before.toBuilder().renameVariable("a", "old").variable("a", NcType.INT).build();
+    for (Schema unclear : List.of(swapped, again, backup)) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> unclear.originsIn(reopened))
+          .withMessageContaining("more than one variable called");
+    }
   }
 
   @Test

@@ -22,6 +22,13 @@ public final class Regions {
         : of(Arena.ofAuto().allocate(bytes));
   }
 
+  /// A packed copy, in memory as from [#allocate].
+  public static Region copyOf(Region data) {
+    Region copy = allocate(data.size());
+    copy(data, copy, data.size());
+    return copy;
+  }
+
   public static Region of(MemorySegment bytes) {
     return Region.of(bytes, 0, Layout.run(0, bytes.byteSize()));
   }

@@ -198,11 +198,16 @@ public final class Waiter {
     return workers;
   }
 
-  private boolean poll() {
+  /// @throws JobAborted if the job has failed
+  public void requireJobAlive() {
     Throwable cause = failure;
     if (cause != null) {
       throw new JobAborted(cause);
     }
+  }
+
+  private boolean poll() {
+    requireJobAlive();
     return pace.poll != null && pace.poll.getAsBoolean();
   }
 

@@ -16,7 +16,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,6 +29,7 @@ public final class ThreadJob {
   /// Far more ranks than any machine has cores, and fewer threads than systems commonly allow.
   public static final int MAX_RANKS = 4096;
 
+  private static final int MOST_LATER_FAILURES = 8;
   private static final Duration TICK = Duration.ofMillis(100);
 
   /// After a failure: when ranks that are busy outside the library are interrupted, and left
@@ -41,6 +44,10 @@ public final class ThreadJob {
   private final List<Rank> ranks = new ArrayList<>();
   private final Exchange.Handouts channels = new Exchange.Handouts();
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+
+  /// The first to arrive may be a mere effect, if the rank at fault was still closing its
+  /// resources.
+  private final Queue<Failure> laterFailures = new ConcurrentLinkedQueue<>();
 
   /// @param rank the rank that threw, or -1 if the job as a whole failed
   private record Failure(Throwable cause, int rank) {}
@@ -131,6 +138,8 @@ public final class ThreadJob {
   private void fail(Throwable cause, int rank) {
     if (failure.compareAndSet(null, new Failure(cause, rank))) {
       ranks.forEach(each -> each.waiter().abort(cause));
+    } else if (!(cause instanceof JobAborted) && laterFailures.size() < MOST_LATER_FAILURES) {
+      laterFailures.add(new Failure(cause, rank));
     }
   }
 
@@ -142,7 +151,12 @@ public final class ThreadJob {
           default -> new CompletionException(failed.cause);
         };
     if (failed.rank >= 0) {
-      thrown.addSuppressed(new Note("thrown on rank " + failed.rank + " of " + ranks.size()));
+      thrown.addSuppressed(new Note("thrown on rank " + failed.rank + " of " + ranks.size(), null));
+    }
+    for (Failure later : laterFailures) {
+      if (later.rank >= 0 && !later.cause.toString().equals(failed.cause.toString())) {
+        thrown.addSuppressed(new Note("then thrown on rank " + later.rank, later.cause));
+      }
     }
     if (thrown instanceof Error error) {
       throw error;
@@ -154,8 +168,8 @@ public final class ThreadJob {
   private static final class Note extends Exception {
     private static final long serialVersionUID = 1;
 
-    Note(String text) {
-      super(text, null, false, false);
+    Note(String text, @Nullable Throwable cause) {
+      super(text, cause, false, false);
     }
   }
 

@@ -41,11 +41,12 @@ public final class HintText {
     return hints;
   }
 
-  /// Parses lines of `key value`. The first line for a key counts, and `#` starts a comment line.
+  /// Parses lines of `key value` or `key = value`. The first for a key counts; `#` starts a
+  /// comment.
   public static SortedMap<String, String> parseLines(String text) {
     SortedMap<String, String> hints = new TreeMap<>();
     for (String line : text.replace("\uFEFF", "").lines().toList()) {
-      String[] words = line.strip().split("\\s+", 2);
+      String[] words = line.replaceFirst("(^|\\s)#.*", "").strip().split("\\s*=\\s*|\\s+", 2);
       if (!hints.containsKey(words[0])) {
         put(hints, words[0], words.length == 2 ? words[1] : "");
       }
@@ -61,7 +62,7 @@ public final class HintText {
     Path file = named == null || named.isEmpty() ? SYSTEM_FILE : Path.of(named);
     String source = file.toString();
     try {
-      if (file.toFile().canRead()) {
+      if (file.toFile().canRead() && !Files.isDirectory(file)) {
         try (var in = Files.newInputStream(file)) {
           hints.putAll(parseLines(new String(in.readNBytes(MAX_FILE_BYTES), UTF_8)));
         }

@@ -3,7 +3,6 @@ package dev.weft.netcdf.format;
 import dev.weft.netcdf.NcFormat;
 import dev.weft.netcdf.NcFormatException;
 import dev.weft.netcdf.Schema;
-import java.nio.ByteBuffer;
 
 /// A schema laid out in a file. Variables are numbered as in [Schema#variables()]. Immutable.
 public final class Header {
@@ -130,15 +129,6 @@ public final class Header {
   /// Returns the bytes that belong at [#RECORD_COUNT_OFFSET].
   public byte[] encodeRecordCount(long records) {
     return HeaderWriter.encodeRecordCount(checked(records), format);
-  }
-
-  /// Returns the record count of a file whose first bytes lie from index 0 of `first12Bytes`.
-  public long decodeRecordCount(ByteBuffer first12Bytes, long fileLength) throws NcFormatException {
-    long stored = 0;
-    for (int i = 0; i < Grammar.countWidth(format); i++) {
-      stored = stored << Byte.SIZE | (first12Bytes.get(RECORD_COUNT_OFFSET + i) & 0xFF);
-    }
-    return resolveRecordCount(stored, fileLength);
   }
 
   long resolveRecordCount(long stored, long fileLength) throws NcFormatException {

@@ -2,19 +2,20 @@ package dev.weft.netcdf.store;
 
 import dev.weft.io.transfer.Agreement;
 import dev.weft.io.transfer.Backdrop;
+import dev.weft.io.transfer.Ballot;
 import dev.weft.io.transfer.Disk;
 import dev.weft.io.transfer.Extents;
 import dev.weft.io.transfer.Io;
 import dev.weft.io.transfer.Piece;
 import dev.weft.io.transfer.SharedFile;
 import dev.weft.netcdf.NcFormatException;
+import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Schema;
 import dev.weft.netcdf.format.Alignment;
 import dev.weft.netcdf.format.Header;
 import dev.weft.netcdf.log.BurstBuffer;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -153,20 +154,17 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     file.syncAll();
   }
 
-  /// Reads the record count again, unless this file is the one that writes it.
+  /// Reads the header again for its record count, unless this file is the one that writes it.
   public synchronized void refresh() throws IOException {
     Disk disk = file.disk();
     if (ledger != null) {
       return;
     }
-    ByteBuffer start = ByteBuffer.allocate(Header.RECORD_COUNT_OFFSET + Long.BYTES);
-    disk.read(0, start);
-    boolean changed = header.decodeRecordCount(start, disk.size()) != recordsOnDisk;
-    Header now = changed ? Objects.requireNonNull(Headers.read(disk).header()) : header;
+    Header now = Objects.requireNonNull(Headers.read(disk).header());
     if (disk.replaced() || !sameLayout(now)) {
       throw new IOException(disk.path() + " was replaced or its data has moved; open it again");
     }
-    recordsOnDisk = changed ? now.recordCount() : recordsOnDisk;
+    recordsOnDisk = now.recordCount();
   }
 
   @Override
@@ -180,6 +178,7 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
               Alignment alignment = Headers.alignment(file.tuning().hints());
               return header.withRecordCount(records()).redefine(schema, alignment);
             });
+    requireSameOrigins(schema);
     settleAll("redefineAll", 0);
     DirectDataset changed = new Redefinition(this, next).run();
     changed.ledger().setEager(ledger().eager());
@@ -234,6 +233,31 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     }
   }
 
+  /// Equal schemas may still differ in which variables are new. Collective.
+  private void requireSameOrigins(Schema schema) throws IOException {
+    int[] origins = schema.originsIn(header.schema());
+    long[] mine =
+        Arrays.stream(origins)
+            .mapToLong(origin -> origin)
+            .flatMap(origin -> LongStream.of(origin, ~origin))
+            .toArray();
+    file.agreement()
+        .agree(
+            "redefineAll",
+            () -> mine,
+            Ballot.MAX,
+            most -> {
+              for (int i = 0; i < origins.length; i++) {
+                if (most[2 * i] != ~most[2 * i + 1]) {
+                  throw new IllegalArgumentException(
+                      "all ranks must make the schema alike, but they differ in whether variable '%s' keeps its data"
+                          .formatted(schema.variables().get(i).name()));
+                }
+              }
+              return new long[0];
+            });
+  }
+
   private long headerChecksum() {
     if (headerChecksum < 0) {
       var checksum = new CRC32C();
@@ -259,6 +283,15 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
   private boolean sameLayout(Header now) {
     return now.recordSize() == header.recordSize()
         && now.schema().variables().size() >= slots.size()
-        && slots.stream().allMatch(slot -> now.begin(slot.index()) == slot.begin());
+        && slots.stream()
+            .allMatch(slot ->
+                now.begin(slot.index()) == slot.begin()
+                    && sameData(slot.variable(), now.schema().variables().get(slot.index())));
+  }
+
+  private static boolean sameData(NcVariable one, NcVariable other) {
+    return one.name().equals(other.name())
+        && one.type() == other.type()
+        && one.dimensions().equals(other.dimensions());
   }
 }

@@ -91,7 +91,6 @@ class HeaderReaderTest {
     byte[] streaming = sampleWith(4, -1);
     Header header = HeaderReader.read(streaming, fileLength);
     assertThat(header.recordCount()).isEqualTo(records);
-    assertThat(header.decodeRecordCount(ByteBuffer.wrap(streaming), fileLength)).isEqualTo(records);
   }
 
   @Test
