@@ -58,9 +58,8 @@ public final class Main {
   /// Runs the command and exits with its status.
   public static void main(String[] args) {
     int status = execute(args);
-    // Exiting sets up a logger, which takes a tenth of a short command's time. Only a user's
-    // program
-    // can leave threads running.
+    // Exiting sets up a logger, which takes a tenth of a short command's time.
+    // Only a user's program can leave threads running.
     if (status != 0 || args[0].equals("run")) {
       System.exit(status);
     }

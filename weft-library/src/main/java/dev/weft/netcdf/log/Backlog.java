@@ -28,7 +28,8 @@ public final class Backlog {
         throw new FileSystemException(
             file.toString(),
             null,
-            "a job died with writes to it in a burst buffer; run 'weft recover' on it first, with --discard if it has been replaced since");
+            "a job died with writes to it in a burst buffer; run 'weft recover' on it first,"
+                + " with --discard if it has been replaced since");
       }
       if (writing) {
         throw Manifest.inUse(file);

@@ -250,7 +250,8 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
               for (int i = 0; i < origins.length; i++) {
                 if (most[2 * i] != ~most[2 * i + 1]) {
                   throw new IllegalArgumentException(
-                      "all ranks must make the schema alike, but they differ in whether variable '%s' keeps its data"
+                      ("all ranks must make the schema alike, but they differ in whether"
+                              + " variable '%s' keeps its data")
                           .formatted(schema.variables().get(i).name()));
                 }
               }
