@@ -198,7 +198,7 @@ public final class Waiter {
     return workers;
   }
 
-  /// @throws JobAborted if the job has failed
+  /// Throws [JobAborted] if the job has failed.
   public void requireJobAlive() {
     Throwable cause = failure;
     if (cause != null) {
