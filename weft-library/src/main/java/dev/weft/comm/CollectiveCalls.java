@@ -75,7 +75,6 @@ record CollectiveCalls(Context context, boolean background) {
   Call alltoallv(List<Buf> in, List<Buf> out) {
     Blocks sent = listed(in, false);
     Blocks received = own(listed(out, true), in.get(rank()));
-
     return new Call(Kind.ALLTOALLV, 0, null, null, w -> Movements.alltoall(w, sent, received));
   }
 

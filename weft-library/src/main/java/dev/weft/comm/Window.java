@@ -212,11 +212,12 @@ public final class Window implements AutoCloseable {
     return op.builtin;
   }
 
-  /// Also refuses an operator that is not defined for the data.
+  /// The buffer that says how much to access: with no operation, there need be no data.
   private static Buf shapeOf(Buf data, Buf before, Op op) {
     return op.builtin == Builtin.NO_OP && data.byteSize() == 0 ? before : data;
   }
 
+  /// Also refuses an operator that is not defined for the data.
   private BasicType element(Datatype type, Op op) {
     BasicType element = Types.basicType(type);
     builtin(op).reducer(element, type);

@@ -66,17 +66,14 @@ final class WindowShapes {
     return place(items, type, target, displacement);
   }
 
-  /// Refuses to compute with single bytes of the target's numbers.
+  /// Refuses to compute with single bytes of the target's numbers. For a place that is not empty.
   void checkOperand(BasicType element, Builtin operator, int target) {
     boolean bitwise =
         switch (operator) {
           case REPLACE, NO_OP, BAND, BOR, BXOR -> true;
           default -> false;
         };
-    if (element == BasicType.BYTE
-        && !bitwise
-        && target != Comm.PROC_NULL
-        && isNumber(element(target))) {
+    if (element == BasicType.BYTE && !bitwise && isNumber(element(target))) {
       throw context.error(
           ErrorClass.TYPE,
           "cannot apply %s to plain bytes in a window of %s; give the data's type"

@@ -46,7 +46,6 @@ final class SchemaDraft {
   private final NameTable<DimensionDraft> dimensions;
   private final NameTable<VariableDraft> variables;
   private final NameTable<NcAttribute> globalAttributes;
-
   private final Map<NcVariable.Origin, String> removed = new HashMap<>();
   private @Nullable DimensionDraft unlimited;
   private boolean verbatim;
@@ -61,7 +60,6 @@ final class SchemaDraft {
     dimensions = schema.dimensions.map(DimensionDraft::new);
     variables = schema.variables.map(this::draftOf);
     globalAttributes = schema.attributes.copy();
-
     removed.putAll(schema.lineage.removed());
     unlimited =
         schema.unlimitedDimension().map(found -> dimensions.find(found.name())).orElse(null);

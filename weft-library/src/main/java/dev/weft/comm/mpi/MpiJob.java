@@ -19,7 +19,6 @@ import java.util.function.BooleanSupplier;
 
 /// One `Weft.run` of a process in an MPI job. The program runs on the calling thread.
 public final class MpiJob implements Engine {
-
   final MpiProcess process;
   final Messages messages;
   final Waiter waiter;

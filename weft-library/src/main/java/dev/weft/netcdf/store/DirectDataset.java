@@ -238,7 +238,7 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     int[] origins = schema.originsIn(header.schema());
     long[] mine =
         Arrays.stream(origins)
-            .mapToLong(origin -> origin)
+            .asLongStream()
             .flatMap(origin -> LongStream.of(origin, ~origin))
             .toArray();
     file.agreement()
