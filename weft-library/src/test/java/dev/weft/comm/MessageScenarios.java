@@ -29,6 +29,49 @@ import java.util.stream.IntStream;
 final class MessageScenarios {
   private MessageScenarios() {}
 
+  /// Short messages have a quicker way than long or synchronous ones, until it is full.
+  @Scenario(maxRanks = 8)
+  static void burstsFromSeveralRanksKeepTheirOrderAmongLongerMessages(Comm comm) {
+    int messages = 5000;
+    int[] data = new int[5000];
+    if (comm.rank() == 0) {
+      int[] next = new int[comm.size()];
+      for (int left = messages * (comm.size() - 1); left > 0; left--) {
+        Status status = comm.recv(Buf.of(data), Comm.ANY_SOURCE, Comm.ANY_TAG);
+        assertThat(status.bytes()).isEqualTo((long) Integer.BYTES * status.tag());
+        assertThat(data[status.tag() - 1]).isEqualTo(next[status.source()]++);
+      }
+      return;
+    }
+    var random = new Random(comm.rank());
+    for (int number = 0; number < messages; number++) {
+      int length = 1 + random.nextInt(random.nextInt(20) == 0 ? data.length : 40);
+      data[length - 1] = number;
+      if (random.nextInt(100) == 0) {
+        comm.ssend(Buf.of(data, 0, length), 0, length);
+      } else {
+        comm.send(Buf.of(data, 0, length), 0, length);
+      }
+    }
+  }
+
+  /// The receiver waits for the last, so the others pile up beyond what its quick way holds.
+  @Scenario(maxRanks = 3)
+  static void aBacklogOfShortMessagesKeepsItsOrder(Comm comm) {
+    int messages = 3000;
+    int[] data = new int[256];
+    for (int number = 0; number <= messages; number++) {
+      data[0] = number;
+      comm.bsend(Buf.of(data), next(comm), number / messages);
+      comm.iprobe(previous(comm), 2);
+    }
+    comm.recv(Buf.of(data), previous(comm), 1);
+    for (int number = 0; number < messages; number++) {
+      comm.recv(Buf.of(data), previous(comm), Comm.ANY_TAG);
+      assertThat(data[0]).isEqualTo(number);
+    }
+  }
+
   /// The lengths straddle each point where an engine changes its method. Threads copy these
   /// straight across, in chunks that cut runs in two.
   @Scenario(maxRanks = 3)

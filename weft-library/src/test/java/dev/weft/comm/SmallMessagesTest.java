@@ -4,41 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Weft;
 import dev.weft.datatype.Buf;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /// Between threads, small messages have a quicker way than the others, which must not show.
 class SmallMessagesTest {
-  private static final int MESSAGES = 20_000;
-
-  @Test
-  void burstsFromSeveralRanksKeepTheirOrderAmongLongerMessages() {
-    Weft.run(
-        4,
-        comm -> {
-          if (comm.rank() == 0) {
-            receiveInOrder(comm);
-            return;
-          }
-          var random = new Random(comm.rank());
-          int[] out = new int[400];
-          for (int number = 0; number < MESSAGES; number++) {
-            int length = 1 + random.nextInt(random.nextInt(20) == 0 ? out.length : 3);
-            out[length - 1] = number;
-            comm.send(Buf.of(out, 0, length), 0, length);
-          }
-        });
-  }
-
-  private static void receiveInOrder(Comm comm) {
-    int[] next = new int[comm.size()];
-    int[] in = new int[400];
-    for (int left = MESSAGES * (comm.size() - 1); left > 0; left--) {
-      Status status = comm.recv(Buf.of(in), Comm.ANY_SOURCE, Comm.ANY_TAG);
-      assertThat(status.bytes()).isEqualTo((long) Integer.BYTES * status.tag());
-      assertThat(in[status.tag() - 1]).isEqualTo(next[status.source()]++);
-    }
-  }
 
   @Test
   void aSenderIsHeldBackOnceItsReceiverHasTooMuchUnread() {

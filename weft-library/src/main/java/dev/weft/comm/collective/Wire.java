@@ -6,6 +6,7 @@ import dev.weft.comm.CommException;
 import dev.weft.comm.ErrorClass;
 import dev.weft.comm.check.CheckedTransfer;
 import dev.weft.comm.engine.Channel;
+import dev.weft.comm.engine.Chute;
 import dev.weft.comm.engine.Envelope;
 import dev.weft.comm.engine.Pending;
 import dev.weft.comm.engine.Rank;
@@ -113,7 +114,7 @@ public final class Wire {
   private Pending start(Region data, int to, boolean synchronous) {
     if (rings != null) {
       rings.put(to, stamp, data);
-      if (data.size() <= Rings.SHORT_BYTES) {
+      if (data.size() <= Chute.SHORT_BYTES) {
         return SENT;
       }
     }
@@ -129,8 +130,8 @@ public final class Wire {
     int theirs = rings.awaitStamp(from);
     long bytes = rings.take(from, room);
     check(from, theirs, bytes, room.size());
-    if (bytes > Rings.SHORT_BYTES) {
-      channel.startReceive(room, from, stamp).await();
+    if (bytes > Chute.SHORT_BYTES) {
+      channel.expect(room, from, stamp, true).await();
     }
   }
 

@@ -10,6 +10,11 @@ public interface Arrival {
 
   long bytes();
 
+  /// Whether a receive with this source and tag, either of which may be [Channel#ANY], matches.
+  default boolean suits(int from, int tag) {
+    return (from == Channel.ANY || from == source()) && (tag == Channel.ANY || tag == tag());
+  }
+
   /// Starts to receive a message that the probe took.
   Transfer startReceive(Region room);
 }

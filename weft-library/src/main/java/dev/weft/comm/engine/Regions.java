@@ -1,6 +1,5 @@
 package dev.weft.comm.engine;
 
-import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Layout;
 import java.lang.foreign.Arena;
@@ -44,7 +43,7 @@ public final class Regions {
 
   public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
     if (bytes > 0) {
-      Mover.forThisThread().copy(from, fromPosition, to, toPosition, bytes);
+      from.copyTo(fromPosition, to, toPosition, bytes);
     }
   }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Communicator {
   final long handle;
   final Inbox inbox;
+  final @Nullable NodeMail mail;
   private final MpiJob job;
   private final AtomicInteger users = new AtomicInteger(1);
   private Consumer<Arrival> unreceived = _ -> {};
@@ -22,15 +23,16 @@ final class Communicator {
   private boolean abandoned;
   private @Nullable Transfer discarding;
 
-  Communicator(MpiJob job, long handle) {
+  Communicator(MpiJob job, long handle, @Nullable NodeMail mail) {
     this.job = job;
     this.handle = handle;
-    inbox = new Inbox(job, handle);
+    this.mail = mail;
+    inbox = new Inbox(job, handle, mail);
   }
 
   /// Collective.
   Communicator duplicate() {
-    return new Communicator(job, job.process.mpi.duplicate(handle));
+    return new Communicator(job, job.process.mpi.duplicate(handle), null);
   }
 
   Communicator retain() {
@@ -60,6 +62,9 @@ final class Communicator {
           return false;
         }
         job.process.mpi.free(handle);
+        if (mail != null) {
+          mail.close();
+        }
         return true;
       }
       unreceived.accept(left);

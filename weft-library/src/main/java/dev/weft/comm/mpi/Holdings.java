@@ -36,6 +36,16 @@ final class Holdings {
   }
 
   @Nullable MemorySegment shareMemory(long bytes, Consumer<MemorySegment> prepare) {
+    Block block = shareBlock(bytes, prepare);
+    if (block == null) {
+      return null;
+    }
+    releases.add(block::release);
+    return block.content().asSlice(0, bytes);
+  }
+
+  /// As [#shareMemory], but the caller must release it.
+  @Nullable Block shareBlock(long bytes, Consumer<MemorySegment> prepare) {
     Members members = channel.members;
     if (!members.onOneNode) {
       return null;
@@ -52,11 +62,7 @@ final class Holdings {
     if (members.rank != 0 && place[1] > 0) {
       block = memory.find(members.worldRank(0), place[0], place[1]);
     }
-    if (block == null) {
-      return null;
-    }
-    releases.add(block::release);
-    return block.content().asSlice(0, bytes);
+    return block;
   }
 
   Service serve(Service.Handler handler, boolean onEveryRank) {
@@ -77,7 +83,7 @@ final class Holdings {
     var data = Regions.of(MemorySegment.ofArray(values));
     int rank = channel.rank();
     if (rank > 0) {
-      channel.startReceive(data, (rank - 1) / 2, BLOCK_TAG).await();
+      channel.expect(data, (rank - 1) / 2, BLOCK_TAG, true).await();
     }
     for (int child = 2 * rank + 1; child <= 2 * rank + 2 && child < channel.size(); child++) {
       channel.startSend(data, child, BLOCK_TAG, false).await();

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
   private final MpiJob job;
   private final long comm;
+  private final @Nullable NodeMail mail;
   private final SequencedSet<ProbingReceive> posted = new LinkedHashSet<>();
 
-  Inbox(MpiJob job, long comm) {
+  Inbox(MpiJob job, long comm, @Nullable NodeMail mail) {
+    this.mail = mail;
     this.job = job;
     this.comm = comm;
   }
@@ -105,7 +107,7 @@ final class Inbox {
 
   private @Nullable ProbingReceive oldestFor(Arrival message) {
     for (ProbingReceive receive : posted) {
-      if (receive.suits(message)) {
+      if (message.suits(receive.from, receive.tag)) {
         return receive;
       }
     }
@@ -113,11 +115,17 @@ final class Inbox {
   }
 
   private @Nullable Arrival peek(int from, int tag) {
+    if (mail != null) {
+      return mail.probe(from, tag, false);
+    }
     Messages.Outcome seen = job.messages.probe(from, tag, comm);
     return seen == null ? null : new MpiArrival(job, new Messages.Taken(0, seen));
   }
 
   private @Nullable Arrival take(int from, int tag) {
+    if (mail != null) {
+      return mail.probe(from, tag, true);
+    }
     Messages.Taken taken = job.messages.take(from, tag, comm);
     return taken == null ? null : new MpiArrival(job, taken);
   }

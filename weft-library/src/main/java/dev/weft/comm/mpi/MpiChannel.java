@@ -49,9 +49,15 @@ final class MpiChannel implements Channel {
   }
 
   static Channel connected(Members members, long handle) {
-    MpiChannel channel = open(members, new Communicator(members.job, handle), 0);
+    MpiChannel channel = withAllTags(members, new Communicator(members.job, handle, null));
     channel.forkComm = channel.comm.duplicate();
     return channel;
+  }
+
+  /// Collective. The bare communicator serves to set up shared memory for the rest of its life.
+  private static MpiChannel withAllTags(Members members, Communicator bare) {
+    NodeMail mail = NodeMail.open(members, bare.handle, new MpiChannel(members, bare, 0).holdings);
+    return open(members, new Communicator(members.job, bare.handle, mail), 0);
   }
 
   private static MpiChannel open(Members members, Communicator comm, long number) {
@@ -82,12 +88,24 @@ final class MpiChannel implements Channel {
 
   @Override
   public Transfer startSend(Region data, int to, int tag, boolean synchronous) {
-    return MpiTransfer.of(job, data).send(to, firstTag + tag, comm.handle, synchronous);
+    if (!synchronous && comm.mail != null && comm.mail.send(data, to, tag)) {
+      return Parcel.SENT;
+    }
+    return send(MpiTransfer.of(job, data), to, tag, synchronous);
+  }
+
+  private Transfer send(MpiTransfer message, int to, int tag, boolean synchronous) {
+    if (comm.mail != null) {
+      comm.mail.announce(to);
+    }
+    return message.send(to, firstTag + tag, comm.handle, synchronous);
   }
 
   @Override
   public Transfer startReceive(Region room, int from, int tag) {
-    return MpiTransfer.receive(job, room, from, firstTag + tag, comm.handle);
+    return comm.mail != null
+        ? expect(room, from, tag, false)
+        : MpiTransfer.receive(job, room, from, firstTag + tag, comm.handle);
   }
 
   @Override
@@ -111,9 +129,7 @@ final class MpiChannel implements Channel {
     Scratch head = Scratch.take(HEAD_BYTES);
     head.memory().set(JAVA_INT, 0, length);
     MemorySegment.copy(bytes, 0, head.memory(), JAVA_BYTE, Integer.BYTES, first);
-    MpiTransfer.of(job, head, Integer.BYTES + first)
-        .send(to, firstTag + tag, comm.handle, false)
-        .await();
+    send(MpiTransfer.of(job, head, Integer.BYTES + first), to, tag, false).await();
     if (length > first) {
       startSend(tail(bytes, length), to, tag, false).await();
     }
@@ -150,7 +166,7 @@ final class MpiChannel implements Channel {
 
   @Override
   public Channel twin() {
-    return open(members, comm.duplicate(), 0);
+    return withAllTags(members, comm.duplicate());
   }
 
   @Override

@@ -30,11 +30,6 @@ final class ProbingReceive implements Transfer {
     this.posted = posted;
   }
 
-  boolean suits(Arrival message) {
-    return (from == Channel.ANY || from == message.source())
-        && (tag == Channel.ANY || tag == message.tag());
-  }
-
   boolean isMatched() {
     return matched != null;
   }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 final class Exchange {
   final Waiter[] waiters;
   final Mailbox[] mailboxes;
-  final Chute[] chutes;
+  final Chutes chutes;
   final Meeting meeting;
 
   /// Forks and counters, by the order in which every rank asks for them.
@@ -22,10 +22,9 @@ final class Exchange {
   Exchange(Waiter[] waiters) {
     this.waiters = waiters;
     mailboxes = new Mailbox[waiters.length];
-    chutes = new Chute[waiters.length];
+    chutes = new Chutes(waiters.length);
     for (int rank = 0; rank < mailboxes.length; rank++) {
-      chutes[rank] = new Chute(waiters[rank], rank);
-      mailboxes[rank] = new Mailbox(chutes[rank]);
+      mailboxes[rank] = new Mailbox(chutes, waiters[rank], rank);
     }
     meeting = new Meeting(waiters);
   }

@@ -1,6 +1,7 @@
 package dev.weft.comm.threads;
 
 import dev.weft.comm.engine.Channel;
+import dev.weft.comm.engine.Chute;
 import dev.weft.comm.engine.Waiter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -29,20 +30,25 @@ final class Mailbox {
   private volatile boolean locked;
   private final Queue receives = new Queue();
   private final Queue messages = new Queue();
-  private final Chute chute;
+  private final Chutes chutes;
+  private final Waiter owner;
+  private final int rank;
   private long queuedBytes;
 
   /// Keeps what a rank writes for each message off the cache lines of its neighbours in the heap.
   @SuppressWarnings("unused")
   private long p0, p1, p2, p3, p4, p5, p6, p7;
 
-  Mailbox(Chute chute) {
-    this.chute = chute;
+  Mailbox(Chutes chutes, Waiter owner, int rank) {
+    this.chutes = chutes;
+    this.owner = owner;
+    this.rank = rank;
   }
 
   /// Matches what has come through the chute.
   void poll() {
-    if (chute.hasMessage()) {
+    Chute chute = chutes.find(rank);
+    if (chute != null && chute.hasMessage()) {
       lock();
       unlock();
     }
@@ -105,9 +111,13 @@ final class Mailbox {
     messages.add(send);
   }
 
+  /// Senders can be made to wait only if they do not come through the chute.
   private void weigh(long change) {
+    boolean wasFull = queuedBytes > MOST_QUEUED_BYTES;
     queuedBytes += change;
-    chute.setShut(queuedBytes > MOST_QUEUED_BYTES);
+    if (wasFull != queuedBytes > MOST_QUEUED_BYTES) {
+      chutes.to(rank).bar(wasFull ? -1 : 1);
+    }
   }
 
   private @Nullable Send findMessage(int from, int tag, boolean take) {
@@ -141,7 +151,10 @@ final class Mailbox {
   }
 
   private void emptyChute() {
-    for (Send send; (send = chute.peek()) != null; chute.remove()) {
+    for (Chute chute = chutes.find(rank); chute != null && chute.hasMessage(); chute.remove()) {
+      Send send = new Send(owner, chute.source(), rank, chute.tag(), chute.length());
+      send.data = chute.message();
+      send.released = true;
       Receive match = takeReceive(send);
       if (match == null) {
         send.stage();

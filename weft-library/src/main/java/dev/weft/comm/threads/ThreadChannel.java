@@ -70,7 +70,7 @@ public final class ThreadChannel implements Channel {
     send.data = data;
     boolean eager = !synchronous && send.bytes <= EAGER_BYTES;
     if (send.bytes <= Send.SMALL_BYTES) {
-      if (eager && exchange.chutes[to].offer(data, rank, tag)) {
+      if (eager && exchange.chutes.to(to).carry(data, rank, tag)) {
         exchange.waiters[to].wake();
         send.complete(null);
         return send;

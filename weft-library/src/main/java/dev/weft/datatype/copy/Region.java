@@ -4,6 +4,7 @@ import dev.weft.datatype.Buf;
 import dev.weft.datatype.layout.Checked;
 import dev.weft.datatype.layout.Layout;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Memory, a byte base in it, and a layout from that base.
@@ -106,6 +107,17 @@ public final class Region {
       return null;
     }
     return size() == 0 ? memory.asSlice(0, 0) : memory.asSlice(start(), size());
+  }
+
+  /// As [Mover#copy]. Between two plain runs it needs no mover, which halves a short copy's time.
+  public void copyTo(long position, Region target, long targetPosition, long bytes) {
+    if (flat() && target.flat()) {
+      Objects.checkFromIndexSize(position, bytes, size());
+      Objects.checkFromIndexSize(targetPosition, bytes, target.size());
+      Copier.single(this, start() + position, target, target.start() + targetPosition, bytes, 1);
+    } else {
+      Mover.forThisThread().copy(this, position, target, targetPosition, bytes);
+    }
   }
 
   /// Whether the data is one run of `memory`, which begins at [#start].
