@@ -1,5 +1,6 @@
 package dev.weft.comm;
 
+import dev.weft.comm.check.CheckedTransfer;
 import dev.weft.comm.collective.Blocks;
 import dev.weft.comm.collective.Builtin;
 import dev.weft.comm.collective.Call;
@@ -37,7 +38,7 @@ record CollectiveCalls(Context context, boolean background) {
 
   Call gatherv(Buf mine, List<Buf> all, int root) {
     Region data = source(mine);
-    Blocks blocks = isRoot(root) ? own(listed(all, true), mine) : NO_BLOCKS;
+    Blocks blocks = isRoot(root) ? own(all, true, mine) : NO_BLOCKS;
     return new Call(Kind.GATHERV, root, null, null, w -> Movements.gather(w, data, blocks, root));
   }
 
@@ -49,7 +50,7 @@ record CollectiveCalls(Context context, boolean background) {
 
   Call scatterv(List<Buf> all, Buf mine, int root) {
     Region room = target(mine);
-    Blocks blocks = isRoot(root) ? own(listed(all, false), mine) : NO_BLOCKS;
+    Blocks blocks = isRoot(root) ? own(all, false, mine) : NO_BLOCKS;
     return new Call(Kind.SCATTERV, root, null, null, w -> Movements.scatter(w, blocks, room, root));
   }
 
@@ -61,7 +62,7 @@ record CollectiveCalls(Context context, boolean background) {
 
   Call allgatherv(Buf mine, List<Buf> all) {
     Region data = source(mine);
-    Blocks blocks = own(listed(all, true), mine);
+    Blocks blocks = own(all, true, mine);
     return new Call(Kind.ALLGATHERV, 0, null, null, w -> Movements.allgather(w, data, blocks));
   }
 
@@ -74,7 +75,7 @@ record CollectiveCalls(Context context, boolean background) {
 
   Call alltoallv(List<Buf> in, List<Buf> out) {
     Blocks sent = listed(in, false);
-    Blocks received = own(listed(out, true), in.get(rank()));
+    Blocks received = own(out, true, in.get(rank()));
     return new Call(Kind.ALLTOALLV, 0, null, null, w -> Movements.alltoall(w, sent, received));
   }
 
@@ -146,6 +147,7 @@ record CollectiveCalls(Context context, boolean background) {
   /// Cuts `all` into one block for each rank, each as long as `mine`.
   private Blocks even(Region memory, Buf all, Buf mine) {
     checkBytes(all, Math.multiplyExact(mine.byteSize(), size()), "a block for each rank");
+    checkSignatures(mine, all);
     if (all.byteSize() == 0) {
       return NO_BLOCKS;
     }
@@ -160,9 +162,25 @@ record CollectiveCalls(Context context, boolean background) {
     return all.stream().map(buf -> written ? target(buf) : source(buf)).toList()::get;
   }
 
-  private Blocks own(Blocks blocks, Buf mine) {
+  private Blocks own(List<Buf> all, boolean written, Buf mine) {
+    Blocks blocks = listed(all, written);
     checkBytes(mine, blocks.of(rank()).size(), "this rank's block");
+    checkSignatures(mine, all.get(rank()));
     return blocks;
+  }
+
+  /// One of the costly checks: a rank's own block must be of one type on both sides.
+  private void checkSignatures(Buf mine, Buf all) {
+    long bytes = mine.byteSize();
+    if (context.owner.checking()
+        && !CheckedTransfer.compatible(
+            CheckedTransfer.fingerprint(mine.datatype(), bytes),
+            CheckedTransfer.fingerprint(all.datatype(), bytes))) {
+      throw context.error(
+          ErrorClass.TYPE,
+          "type signatures differ: this rank's block is both %s and %s"
+              .formatted(mine.datatype(), all.datatype()));
+    }
   }
 
   private Region source(Buf buf) {

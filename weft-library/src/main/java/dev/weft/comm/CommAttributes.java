@@ -36,10 +36,18 @@ public final class CommAttributes {
     List.copyOf(values.keySet()).forEach(key -> copy(key, other));
   }
 
-  /// Deletes all values, newest first.
+  /// Deletes all values, newest first, even if a callback throws.
   synchronized void clear() {
+    RuntimeException failure = null;
     while (!values.isEmpty()) {
-      remove(values.lastEntry().getKey());
+      try {
+        remove(values.lastEntry().getKey());
+      } catch (RuntimeException e) {
+        failure = failure == null ? e : failure;
+      }
+    }
+    if (failure != null) {
+      throw failure;
     }
   }
 

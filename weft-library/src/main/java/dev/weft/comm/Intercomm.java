@@ -84,6 +84,15 @@ public final class Intercomm extends PointToPoint implements AutoCloseable {
   ///
   /// @param high whether this set comes last; the same on all its ranks
   public Comm merge(boolean high) {
+    int[] votes = new int[both.size()];
+    both.allgather(Buf.of(new int[] {high ? 1 : 0}), Buf.of(votes));
+    int second = comesFirst(local, remote) ? local.size() : remote.size();
+    for (int rank = 0; rank < votes.length; rank++) {
+      if (votes[rank] != votes[rank < second ? 0 : second]) {
+        throw context.error(
+            ErrorClass.NOT_SAME, "all ranks of a set must give merge the same value");
+      }
+    }
     return both.split(0, high ? 1 : 0);
   }
 

@@ -27,6 +27,11 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
     return view.elementsIn(buffer);
   }
 
+  /// The whole elements in the buffer, whether or not the call is legal.
+  long elementsAsked() {
+    return buffer == null ? 0 : buffer.byteSize() / view.elementSize();
+  }
+
   long alone(SharedFile file, long position) throws IOException {
     return withFreshSize(
         file,

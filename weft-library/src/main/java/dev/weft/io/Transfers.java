@@ -141,6 +141,9 @@ final class Transfers {
       if (!form.collective) {
         throw refusal;
       }
+      if (form == Form.OWN_ALL && inBackground) {
+        pointer += call.elementsAsked(); // the other ranks have moved theirs
+      }
       return () -> joinToFail(form, call, refusal);
     }
     if (form == Form.ORDERED) {

@@ -2,6 +2,7 @@ package dev.weft.netcdf;
 
 import dev.weft.io.transfer.Agreement;
 import dev.weft.io.transfer.Ballot;
+import dev.weft.io.transfer.Extents;
 import dev.weft.io.transfer.Piece;
 import dev.weft.netcdf.BatchRequest.State;
 import dev.weft.netcdf.BatchRequest.Wish;
@@ -12,13 +13,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's part in flushing a batch.
 ///
 /// All writes go in one pass, and all reads in the next. Only a write that would change what an
-/// earlier read sees starts another such stage.
+/// earlier read sees starts another such stage. Ranks count their stages alone, so the last pass
+/// repeats what a later stage may have overwritten, and the highest rank still wins.
 final class Flush {
   // What the ranks agree on first: each is the greatest of any rank.
   private static final int WRITE_STAGES = 0;
@@ -34,6 +38,7 @@ final class Flush {
   private final List<List<Piece>> reads = new ArrayList<>();
   private final Map<Variable, Stage> stages = new HashMap<>();
   private final List<Withdrawal> withdrawals = new ArrayList<>();
+  private final List<Piece> repeats = new ArrayList<>();
   private List<BatchRequest> requests = List.of();
   private @Nullable NcRangeException outOfRange;
 
@@ -53,10 +58,13 @@ final class Flush {
   void run(Supplier<List<BatchRequest>> chosen) throws IOException {
     try {
       long[] agreed = agree(chosen);
+      Extents contested = contested(agreed[WRITE_STAGES]);
       for (int stage = 0; stage < Math.max(agreed[WRITE_STAGES], agreed[READ_STAGES]); stage++) {
-        if (stage < agreed[WRITE_STAGES]) {
-          pass(true, inStage(writes, stage));
-          withdrawals.add(collective ? dataset.lastWrite() : Withdrawal.TOO_LATE);
+        if (stage < agreed[WRITE_STAGES] - 1) {
+          keepForRepeat(inStage(writes, stage), contested);
+          write(inStage(writes, stage), List.of());
+        } else if (stage < agreed[WRITE_STAGES]) {
+          write(inStage(writes, stage), repeats);
         }
         if (stage < agreed[READ_STAGES]) {
           pass(false, inStage(reads, stage));
@@ -84,6 +92,9 @@ final class Flush {
     if (!collective || dataset.file().crew().size() == 1) {
       long[] mine = plan(chosen.get());
       checkEach(mine[RECORDS]);
+      for (int stage = 1; !collective && stage < writes.size(); stage++) {
+        dataset.requireSettled(writes.get(stage));
+      }
       return mine;
     }
     Agreement agreement = dataset.agreement();
@@ -153,6 +164,39 @@ final class Flush {
         throw e;
       }
     }
+  }
+
+  /// What any rank writes after the first stage.
+  private Extents contested(long writeStages) throws IOException {
+    if (writeStages < 2 || !collective || dataset.file().crew().size() == 1) {
+      return Extents.NONE;
+    }
+    List<Piece> late = writes.stream().skip(1).flatMap(List::stream).toList();
+    return dataset
+        .agreement()
+        .agree("flushAll", () -> Extents.of(late), Extents.BALLOT, all -> all);
+  }
+
+  /// A read of this batch may change a write's buffer, so the repeat needs a copy.
+  private void keepForRepeat(List<Piece> pieces, Extents contested) throws IOException {
+    if (contested.count() > 0) {
+      dataset
+          .agreement()
+          .together(
+              "flushAll",
+              () ->
+                  pieces.stream()
+                      .map(contested::clip)
+                      .filter(Objects::nonNull)
+                      .forEach(piece -> repeats.add(piece.snapshot())));
+    }
+  }
+
+  private void write(List<Piece> pieces, List<Piece> before) throws IOException {
+    int skipped = before.size();
+    pass(true, skipped == 0 ? pieces : Stream.concat(before.stream(), pieces.stream()).toList());
+    Withdrawal whole = collective ? dataset.lastWrite() : Withdrawal.TOO_LATE;
+    withdrawals.add((from, to) -> whole.withdraw(skipped + from, skipped + to));
   }
 
   private void pass(boolean writing, List<Piece> pieces) throws IOException {

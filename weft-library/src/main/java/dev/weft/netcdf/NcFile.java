@@ -179,7 +179,8 @@ public final class NcFile implements Closeable {
   /// Picks up the records that another program has appended, on this rank. In a file that is open
   /// for writing it does nothing.
   ///
-  /// @throws IOException if the other program has replaced the file or moved its data
+  /// @throws IOException if the other program has replaced the file or moved its data, or has died
+  ///   with writes in a burst buffer
   public void refresh() throws IOException {
     openDataset().direct().refresh();
   }

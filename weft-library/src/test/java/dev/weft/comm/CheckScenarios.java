@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.datatype.Buf;
 import dev.weft.testing.Scenario;
+import java.util.Collections;
+import java.util.List;
 
 /// Faults that the costly checks catch on every engine.
 final class CheckScenarios {
@@ -19,6 +21,16 @@ final class CheckScenarios {
             () -> comm.sendrecv(ints, next(comm), 0, Buf.of(new float[2]), previous(comm), 0))
         .hasMessageContaining("sent INT with tag 0, which is received as FLOAT");
     comm.sendrecv(ints, next(comm), 0, Buf.of(new byte[8]), previous(comm), 0);
+  }
+
+  @Scenario
+  static void bothBuffersOfACollectiveMustMatch(Comm comm) {
+    Buf floats = Buf.of(new float[comm.size()]);
+    Buf ints = Buf.of(new int[comm.size()]);
+    List<Buf> blocks = Collections.nCopies(comm.size(), ints.slice(0, 1));
+    assertFails(ErrorClass.TYPE, () -> comm.allgather(floats.slice(0, 1), ints));
+    assertFails(ErrorClass.TYPE, () -> comm.alltoall(floats, ints));
+    assertFails(ErrorClass.TYPE, () -> comm.allgatherv(floats.slice(0, 1), blocks));
   }
 
   @Scenario

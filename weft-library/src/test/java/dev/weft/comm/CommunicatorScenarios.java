@@ -1,7 +1,9 @@
 package dev.weft.comm;
 
+import static dev.weft.comm.Fixtures.assertFails;
 import static dev.weft.comm.Fixtures.last;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.datatype.Buf;
 import dev.weft.testing.Scenario;
@@ -97,6 +99,25 @@ final class CommunicatorScenarios {
     }
     comm.attributes().remove(copied);
     assertThat(deleted).containsExactly("a", "b'", "b");
+  }
+
+  @Scenario
+  static void aDeleteCallbackThatThrowsDoesNotStopTheOthers(Comm comm) {
+    List<String> deleted = new ArrayList<>();
+    Comm copy = comm.dup();
+    copy.attributes().put(AttributeKey.<String>of("old", Optional::of, deleted::add), "old");
+    copy.attributes().put(AttributeKey.<String>of("new", Optional::of, Integer::parseInt), "new");
+    assertThatThrownBy(copy::close).isInstanceOf(NumberFormatException.class);
+    assertThat(deleted).containsExactly("old");
+  }
+
+  @Scenario(minRanks = 3)
+  static void mergeRefusesASetThatIsOfTwoMinds(Comm comm) {
+    boolean first = comm.rank() == 0;
+    try (Comm side = comm.split(first ? 0 : 1, 0);
+        Intercomm across = side.intercomm(0, comm, first ? 1 : 0, 7)) {
+      assertFails(ErrorClass.NOT_SAME, () -> across.merge(comm.rank() == 2));
+    }
   }
 
   @Scenario

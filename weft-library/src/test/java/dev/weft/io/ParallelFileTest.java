@@ -75,6 +75,22 @@ class ParallelFileTest {
   }
 
   @Test
+  void aRefusedRequestMovesEveryRanksPointer() {
+    Weft.run(
+        2,
+        comm -> {
+          try (var file = readWrite(comm, path);
+              Arena confined = Arena.ofConfined()) {
+            FileRequest request =
+                file.iwriteAll(
+                    comm.rank() == 0 ? Buf.of(new byte[2]) : Buf.of(confined.allocate(2)));
+            assertThatThrownBy(request::await).hasMessageContaining("confined");
+            assertThat(file.position()).isEqualTo(2);
+          }
+        });
+  }
+
+  @Test
   void viewBecomesTheRunsOfRomiosExample() throws IOException {
     List<String> runs = new ArrayList<>();
     var spy = Spy.on((_, offset, length) -> runs.add(offset + "+" + length));

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weft.Weft;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
+import dev.weft.io.Hints;
 import dev.weft.netcdf.BatchRequest.State;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchTest {
   @TempDir Path folder;
@@ -61,6 +64,57 @@ class BatchTest {
     }
     batch.flushAll();
     assertThat(seen).containsExactly(0, 1, 2);
+  }
+
+  /// Rank 0 has its write in a later pass than the others, and each rank reads into what it wrote.
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aReadDoesNotChangeWhichRankWins(boolean logged) {
+    Hints hints = logged ? Hints.none().withBurstBuffer(folder) : Hints.none();
+    Weft.run(
+        3,
+        comm -> {
+          try (var shared = NcFile.create(comm, folder.resolve("three.nc"), file.schema(), hints)) {
+            Variable all = shared.variable("v");
+            Batch mine = shared.batch();
+            int[] values = {comm.rank(), comm.rank() + 10};
+            if (comm.rank() == 0) {
+              mine.read(all, Selection.indices(0, 2), Buf.of(new int[2]));
+              mine.write(all, Selection.at(0).count(3), Buf.of(new int[] {7, 7, 7}));
+            } else {
+              mine.write(all, Selection.at(1).count(2), Buf.of(values));
+              mine.read(shared.variable("w"), Selection.at(0).count(2), Buf.of(values));
+            }
+            mine.flushAll();
+            assertThat(all.readInts()).containsExactly(7, 2, 12);
+          }
+        });
+  }
+
+  @Test
+  void anIllegalIndependentWriteInALaterPassMovesNothing() {
+    Schema schema =
+        Schema.builder()
+            .unlimited("t")
+            .variable("v", NcType.INT, "t")
+            .attribute("v", "_FillValue", 0)
+            .build();
+    Weft.run(
+        2,
+        comm -> {
+          try (var shared = NcFile.create(comm, folder.resolve("two.nc"), schema)) {
+            shared.growRecordsAll(1);
+            Variable all = shared.variable("v");
+            Batch mine = shared.batch();
+            mine.write(all, Selection.at(0), Buf.of(new int[] {1}));
+            mine.read(all, Selection.at(0), Buf.of(new int[1]));
+            mine.write(all, Selection.at(0).count(2), Buf.of(new int[] {2, 2}));
+            assertThatIllegalStateException()
+                .isThrownBy(mine::flush)
+                .withMessageContaining("growRecordsAll");
+            assertThat(all.readInts()).containsExactly(0);
+          }
+        });
   }
 
   @Test

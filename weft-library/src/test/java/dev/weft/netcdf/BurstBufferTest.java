@@ -67,6 +67,48 @@ class BurstBufferTest {
   }
 
   @Test
+  void anInterruptBreaksNothingAndIsKept() throws IOException {
+    Thread.currentThread().interrupt();
+    try (var file = NcFile.create(path, NcFiles.line(2).build(), logged)) {
+      file.variable("v").writeAll(Selection.all(), Buf.of(new int[] {1, 2}));
+      file.redefineAll(file.schema().toBuilder().variable("w", NcType.INT, "x").build());
+      file.variable("w").writeAll(Selection.at(1), Buf.of(new int[] {3}));
+      try (var reader = NcFile.open(path)) {
+        assertThat(reader.variable("v").readInts()).containsExactly(1, 2);
+        assertThat(reader.variable("w").readInts()).containsExactly(FILL, 3);
+      }
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
+
+  @Test
+  void aFollowerSeesEveryWriteThatHasReturned() throws IOException {
+    Schema schema = Schema.builder().unlimited("t").variable("v", NcType.INT, "t").build();
+    try (var file = NcFile.create(path, schema, logged);
+        var follower = NcFile.open(path)) {
+      for (int record = 0; record < 20; record++) {
+        file.variable("v").writeAll(Selection.at(record), Buf.of(new int[1]));
+        follower.refresh();
+        assertThat(follower.recordCount()).isEqualTo(record + 1);
+      }
+    }
+  }
+
+  @Test
+  void aRangeErrorNamesItsRankOnce() {
+    Weft.run(
+        2,
+        comm -> {
+          try (var file = NcFile.create(comm, path, NcFiles.line(2).build(), logged)) {
+            Buf value = Buf.of(new double[] {comm.rank() * 1e30});
+            assertThatThrownBy(() -> file.variable("v").writeAll(Selection.at(comm.rank()), value))
+                .hasMessageEndingWith("the rest moved (rank 1)");
+          }
+        });
+  }
+
+  @Test
   void h27LogLargerThanTheFlushBuffer() {
     Path direct = folder.resolve("direct.nc");
     Hints small = logged.with("nc_burst_buf_flush_buffer_size", "1024");

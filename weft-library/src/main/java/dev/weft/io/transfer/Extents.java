@@ -3,6 +3,8 @@ package dev.weft.io.transfer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// For each key of a call's pieces, the range of the file that they span. Immutable, in key order.
 public final class Extents {
@@ -76,6 +78,16 @@ public final class Extents {
 
   public long high(int entry) {
     return entries[3 * entry + 2];
+  }
+
+  /// The part of a piece that lies in the range of its key, or null.
+  public @Nullable Piece clip(Piece piece) {
+    int key = Objects.requireNonNull(piece.origin()).key();
+    int entry = 0;
+    for (int step = Integer.highestOneBit(count); step > 0; step /= 2) {
+      entry += entry + step < count && key(entry + step) <= key ? step : 0;
+    }
+    return count > 0 && key(entry) == key ? piece.within(low(entry), high(entry)) : null;
   }
 
   /// Whether the two have a key whose ranges meet.

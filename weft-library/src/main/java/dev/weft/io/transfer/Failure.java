@@ -33,7 +33,8 @@ record Failure(int rank, Exception cause) {
   }
 
   private Exception renamed() {
-    String where = rank == NAMED ? "" : " (rank " + rank + ")";
+    String suffix = " (rank " + rank + ")";
+    String where = rank == NAMED || text(cause.getMessage()).endsWith(suffix) ? "" : suffix;
     try {
       Exception copy =
           cause instanceof FileSystemException file

@@ -1,5 +1,6 @@
 package dev.weft.io.transfer;
 
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.copy.Conversion;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
@@ -102,6 +103,13 @@ public final class Piece extends Footprint {
     long from = positionAt(low);
     long to = positionAt(high);
     return from >= to ? null : to - from == bytes() ? this : slice(from, to);
+  }
+
+  /// The same bytes of the file, from a stored copy of what the memory holds now.
+  public Piece snapshot() {
+    Region copy = Regions.allocate(bytes());
+    encode(Mover.forThisThread(), copy, 0);
+    return new Piece(layout(), base(), from(), to(), copy, 0, Conversion.NONE, origin);
   }
 
   public @Nullable Origin origin() {

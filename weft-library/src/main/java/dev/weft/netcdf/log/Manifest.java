@@ -1,20 +1,16 @@
 package dev.weft.netcdf.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.weft.comm.engine.Waiter;
 import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,16 +26,20 @@ public final class Manifest implements Closeable {
   private static final String FINISHED = "\nfinished=true\n";
   private static final int MOST_BYTES = 1 << 16;
 
-  /// Closing any channel on a file drops the whole process's lock, so these are never opened again.
+  /// Closing any descriptor of a file drops the whole process's lock, so these are never opened
+  /// again.
   private static final Map<Path, Manifest> HELD = new HashMap<>();
 
   private final Path path;
-  private final FileChannel channel;
+
+  /// An interrupt would close a channel that reads or writes, and so drop the lock.
+  private final RandomAccessFile content;
+
   private @Nullable LogSet logs;
 
-  private Manifest(Path path, FileChannel channel) {
+  private Manifest(Path path, RandomAccessFile content) {
     this.path = path;
-    this.channel = channel;
+    this.content = content;
     HELD.put(path, this);
   }
 
@@ -54,11 +54,14 @@ public final class Manifest implements Closeable {
       if (held != null) {
         return held.logs == null ? null : new Outstanding(held.logs, true);
       }
-      try (FileChannel channel = FileChannel.open(path, READ)) {
-        boolean inUse = channel.tryLock(0, Long.MAX_VALUE, true) == null;
-        LogSet logs = parse(read(channel), path);
+      try (var content = new RandomAccessFile(path.toFile(), "r")) {
+        boolean inUse = content.getChannel().tryLock(0, Long.MAX_VALUE, true) == null;
+        LogSet logs = parse(read(content), path);
         return logs == null ? null : new Outstanding(logs, inUse);
-      } catch (NoSuchFileException _) {
+      } catch (FileNotFoundException e) {
+        if (Files.exists(path) && !Files.isReadable(path)) {
+          throw e;
+        }
         return null;
       }
     }
@@ -72,11 +75,11 @@ public final class Manifest implements Closeable {
         return null;
       }
       if (!HELD.containsKey(path)) {
-        FileChannel channel = FileChannel.open(path, READ, WRITE);
-        if (channel.tryLock() != null) {
-          return new Manifest(path, channel);
+        var content = new RandomAccessFile(path.toFile(), "rw");
+        if (content.getChannel().tryLock() != null) {
+          return new Manifest(path, content);
         }
-        channel.close();
+        content.close();
       }
       throw inUse(file);
     }
@@ -113,9 +116,13 @@ public final class Manifest implements Closeable {
     discard(file);
     synchronized (HELD) {
       Path path = beside(file);
-      var manifest = new Manifest(path, FileChannel.open(path, CREATE_NEW, READ, WRITE));
+      var manifest =
+          new Manifest(path, new RandomAccessFile(Files.createFile(path).toFile(), "rw"));
       try {
-        manifest.channel.lock();
+        while (manifest.content.getChannel().tryLock() == null) {
+          Waiter.giveWay(); // another process is looking at it
+        }
+
         manifest.append(text.toString());
       } catch (IOException e) {
         manifest.close();
@@ -129,7 +136,7 @@ public final class Manifest implements Closeable {
 
   /// The logs that a claimed manifest names, or null if they hold nothing that the file lacks.
   public @Nullable LogSet load() throws IOException {
-    String text = read(channel);
+    String text = read(content);
     synchronized (HELD) {
       logs = parse(text.replace(FINISHED, ""), path);
       return text.contains(FINISHED) ? null : logs;
@@ -138,18 +145,11 @@ public final class Manifest implements Closeable {
 
   /// Says that the file lacks nothing. From the first step on, a kill leaves nothing to replay.
   public void finish(boolean deleteLogs) throws IOException {
-    boolean interrupted = Thread.interrupted(); // it would close the channel
-    try {
-      append(FINISHED);
-      if (deleteLogs && logs != null) {
-        logs.delete();
-      }
-      Files.deleteIfExists(path);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    append(FINISHED);
+    if (deleteLogs && logs != null) {
+      logs.delete();
     }
+    Files.deleteIfExists(path);
   }
 
   /// Lets go of the lock.
@@ -157,18 +157,19 @@ public final class Manifest implements Closeable {
   public void close() throws IOException {
     synchronized (HELD) {
       HELD.remove(path, this);
-      channel.close();
+      content.close();
     }
   }
 
   private void append(String text) throws IOException {
-    for (ByteBuffer bytes = UTF_8.encode(text); bytes.hasRemaining(); ) {
-      channel.write(bytes, channel.size());
-    }
+    content.seek(content.length());
+    content.write(text.getBytes(UTF_8));
   }
 
-  private static String read(FileChannel channel) throws IOException {
-    return new String(Channels.newInputStream(channel).readNBytes(MOST_BYTES), UTF_8);
+  private static String read(RandomAccessFile content) throws IOException {
+    byte[] bytes = new byte[(int) Math.min(content.length(), MOST_BYTES)];
+    content.readFully(bytes);
+    return new String(bytes, UTF_8);
   }
 
   /// An empty manifest is one whose writer had not yet logged anything.

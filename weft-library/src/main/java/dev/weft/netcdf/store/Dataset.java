@@ -48,6 +48,9 @@ public sealed interface Dataset permits DirectDataset, LoggedDataset {
   /// Reads or writes with no other rank.
   void transfer(String operation, boolean writing, List<Piece> pieces) throws IOException;
 
+  /// Refuses pieces that one rank of several may not write alone.
+  void requireSettled(List<Piece> pieces) throws IOException;
+
   /// Refuses to read a variable up to a byte that the file has lost, which must not pass for zeros.
   void requirePresent(int variable, long end) throws IOException;
 

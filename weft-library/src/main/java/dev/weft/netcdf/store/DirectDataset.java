@@ -13,6 +13,7 @@ import dev.weft.netcdf.NcVariable;
 import dev.weft.netcdf.Schema;
 import dev.weft.netcdf.format.Alignment;
 import dev.weft.netcdf.format.Header;
+import dev.weft.netcdf.log.Backlog;
 import dev.weft.netcdf.log.BurstBuffer;
 import java.io.Closeable;
 import java.io.IOException;
@@ -107,9 +108,15 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
       file.transfer(operation, false, requirePresent(pieces), fills);
     } else if (file.crew().size() == 1) {
       transferAll(operation, true, () -> pieces);
-    } else if (ledger().settled(Extents.of(pieces))) {
-      file.transfer(operation, true, pieces, List.of());
     } else {
+      requireSettled(pieces);
+      file.transfer(operation, true, pieces, List.of());
+    }
+  }
+
+  @Override
+  public void requireSettled(List<Piece> pieces) {
+    if (!ledger().settled(Extents.of(pieces))) {
       throw new IllegalStateException(
           ("%s: with %d ranks, an independent write needs beginIndependentAll first, and"
                   + " growRecordsAll if it adds records (rank %d)")
@@ -160,6 +167,7 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     if (ledger != null) {
       return;
     }
+    Backlog.requireNone(disk.path(), false);
     Header now = Objects.requireNonNull(Headers.read(disk).header());
     if (disk.replaced() || !sameLayout(now)) {
       throw new IOException(disk.path() + " was replaced or its data has moved; open it again");

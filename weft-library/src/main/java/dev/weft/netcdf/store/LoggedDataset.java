@@ -68,6 +68,12 @@ final class LoggedDataset implements Dataset {
   }
 
   @Override
+  public void requireSettled(List<Piece> pieces) throws IOException {
+    buffer.finishDraining();
+    direct.requireSettled(pieces);
+  }
+
+  @Override
   public void requirePresent(int variable, long end) throws IOException {
     buffer.finishDraining();
     direct.requirePresent(variable, end);
