@@ -14,6 +14,7 @@ import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -94,7 +95,10 @@ public final class Main {
                 .description("Print the version.")
                 .build());
     commands.forEach((name, type) -> weft.addSubcommand(name, withHelp(new CommandLine(type))));
-    return weft.setExpandAtFiles(false)
+    // A path would drop the slash that says that it names a folder.
+    return weft.registerConverter(
+            Path.class, name -> Path.of(name.endsWith("/") ? name + "." : name))
+        .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionStrategy(Main::dispatch)
         .setParameterExceptionHandler((failure, _) -> reportMisuse(failure))

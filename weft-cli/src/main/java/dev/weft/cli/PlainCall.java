@@ -24,7 +24,7 @@ final class PlainCall {
     boolean header = args[0].equals("dump") && args[1].equals("-h");
     List<Path> files = new ArrayList<>();
     for (int i = header ? 2 : 1; i < args.length; i++) {
-      if (args[i].startsWith("-")) {
+      if (args[i].startsWith("-") || args[i].endsWith("/")) {
         return null;
       }
       try {

@@ -1,6 +1,8 @@
 package dev.weft.netcdf;
 
 import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
@@ -17,10 +19,19 @@ final class CfUnpacking {
   /// Whether doubles have markers that were rounded to floats, as `1e20f` is.
   private final boolean roughMarkers;
 
-  private final double least;
-  private final double most;
+  private final Bounds valid;
+
+  /// Real bounds on packed integers, which some files give in packed units and others in unpacked.
+  private final Bounds doubtful;
+
   private final double scale;
   private final double offset;
+
+  private record Bounds(double least, double most) {
+    boolean exclude(double value, double slack) {
+      return value < least - slack || value > most + slack;
+    }
+  }
 
   CfUnpacking(NcVariable variable) {
     this.variable = variable;
@@ -41,36 +52,45 @@ final class CfUnpacking {
         DoubleStream.concat(Arrays.stream(fill), Arrays.stream(stored("missing_value"))).toArray();
     roughMarkers =
         type == NcType.DOUBLE
-            && Stream.of(NcVariable.FILL_VALUE, "missing_value")
-                .flatMap(name -> variable.attribute(name).stream())
-                .anyMatch(marker -> marker.type() == NcType.FLOAT);
+            && anyOfType(NcType.FLOAT::equals, NcVariable.FILL_VALUE, "missing_value");
     scale = first(numbers("scale_factor"), 1);
     offset = first(numbers("add_offset"), 0);
-    double[] range = bounds("valid_range");
-    least = range.length == 2 ? range[0] : first(bounds("valid_min"), Double.NEGATIVE_INFINITY);
-    most = range.length == 2 ? range[1] : first(bounds("valid_max"), Double.POSITIVE_INFINITY);
+    boolean packed = (scale != 1 || offset != 0) && !type.isFloating();
+    valid = bounds(given -> !packed || !given.isFloating());
+    doubtful = bounds(given -> packed && given.isFloating());
   }
 
   void apply(double[] values) {
     for (int i = 0; i < values.length; i++) {
       double value = unwrap(values[i]);
-      boolean absent = value < least || value > most;
+      double unpacked = value * scale + offset;
+      boolean absent =
+          valid.exclude(value, 0)
+              || (doubtful.exclude(value, 0) && doubtful.exclude(unpacked, Math.abs(scale)));
       for (double marker : missing) {
         absent |= value == marker || (roughMarkers && (float) value == marker);
       }
-      values[i] = absent ? Double.NaN : value * scale + offset;
+      values[i] = absent ? Double.NaN : unpacked;
     }
   }
 
-  /// Many packed files give their bounds in unpacked units, which shows in the attribute's type.
-  /// Those say nothing of the stored numbers.
-  private double[] bounds(String name) {
-    boolean packed = scale != 1 || offset != 0;
-    boolean unpackedUnits =
-        packed
-            && !variable.type().isFloating()
-            && variable.attribute(name).filter(found -> found.type().isFloating()).isPresent();
-    return unpackedUnits ? new double[0] : stored(name);
+  /// From those attributes that have a wanted type.
+  private Bounds bounds(Predicate<NcType> wanted) {
+    Function<String, double[]> given =
+        name -> anyOfType(wanted, name) ? stored(name) : new double[0];
+    double[] range = given.apply("valid_range");
+    return range.length == 2
+        ? new Bounds(range[0], range[1])
+        : new Bounds(
+            first(given.apply("valid_min"), Double.NEGATIVE_INFINITY),
+            first(given.apply("valid_max"), Double.POSITIVE_INFINITY));
+  }
+
+  private boolean anyOfType(Predicate<NcType> wanted, String... names) {
+    return Stream.of(names)
+        .flatMap(name -> variable.attribute(name).stream())
+        .map(NcAttribute::type)
+        .anyMatch(wanted);
   }
 
   /// An attribute's numbers as the variable would hold them.
@@ -84,9 +104,17 @@ final class CfUnpacking {
   private double[] numbers(String name) {
     return variable
         .attribute(name)
-        .filter(found -> found.type() != NcType.CHAR)
-        .map(NcAttribute::doubles)
+        .map(found -> found.type() == NcType.CHAR ? parse(found.text()) : found.doubles())
         .orElse(new double[0]);
+  }
+
+  /// Some programs write numbers as text.
+  private static double[] parse(String text) {
+    try {
+      return new double[] {Double.parseDouble(text)};
+    } catch (NumberFormatException _) {
+      return new double[0];
+    }
   }
 
   private double unwrap(double value) {

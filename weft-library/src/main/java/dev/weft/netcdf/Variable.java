@@ -166,8 +166,8 @@ public final class Variable {
   ///
   /// Those that equal the fill value or `missing_value`, or lie outside `valid_range`, `valid_min`
   /// or `valid_max`, become NaN. The rest have `_Unsigned`, `scale_factor` and `add_offset`
-  /// applied. Floating-point bounds on packed integers are ignored, since files differ in their
-  /// units.
+  /// applied. Files differ in the units of floating-point bounds on packed integers, so those
+  /// exclude only what lies outside them both packed and unpacked.
   public double[] readUnpacked(Selection selection) throws IOException {
     double[] values = readDoubles(selection);
     new CfUnpacking(definition()).apply(values);

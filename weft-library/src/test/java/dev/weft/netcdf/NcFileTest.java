@@ -354,6 +354,21 @@ class NcFileTest {
   }
 
   @Test
+  void unpacksWithAttributesOfTheWrongType() throws IOException {
+    Schema schema =
+        NcFiles.line(4)
+            .attribute("v", "scale_factor", 0.1f)
+            .attribute("v", "valid_range", 0f, 10f)
+            .attribute("v", "missing_value", "7")
+            .build();
+    try (var file = NcFile.create(path, schema)) {
+      file.variable("v").write(Selection.all(), Buf.of(new int[] {0, 100, 30_000, 7}));
+      assertThat(file.variable("v").readUnpacked())
+          .isEqualTo(new double[] {0, 100 * (double) 0.1f, Double.NaN, Double.NaN});
+    }
+  }
+
+  @Test
   void missingVariableListsTheOthers() throws IOException {
     try (var file = NcFile.create(path, NcFiles.line(1).build())) {
       assertThatIllegalArgumentException()

@@ -3,10 +3,9 @@ package dev.weft.cli.dump;
 import dev.weft.netcdf.NcVariable;
 import java.util.Optional;
 
-/// The dates that a time variable's values stand for, as `weft dump -t` reads them, for other
-/// commands.
+/// The dates that a time variable's values stand for, to the nearest second, for commands other
+/// than `weft dump`.
 public final class Dates {
-  private static final double HALF_SECOND_IN_HOURS = 0.5 / 3600;
 
   private final TimeAxis axis;
 
@@ -19,14 +18,14 @@ public final class Dates {
 
   /// The dates of a variable whose `units` are like `days since 1950-01-01`.
   public static Optional<Dates> of(NcVariable variable) {
-    return TimeAxis.of(variable).filter(TimeAxis::hasYears).map(Dates::new);
+    return TimeAxis.of(variable).filter(TimeAxis::hasDates).map(Dates::new);
   }
 
   /// The date of a finite `value`, unless it is too far away to be one.
   public Optional<Date> at(double value) {
-    return axis.moment(value)
+    return axis.exactMoment(value + axis.second() / 2)
         .map(moment -> {
-          int second = (int) Math.min(86_399, (moment.hour() + HALF_SECOND_IN_HOURS) * 3600);
+          int second = (int) Math.min(86_399, moment.hour() * 3600);
           return new Date(moment.year(), moment.month(), moment.day(), second);
         });
   }

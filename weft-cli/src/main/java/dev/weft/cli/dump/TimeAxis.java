@@ -86,6 +86,41 @@ final class TimeAxis {
     return kind != Kind.WITHOUT_YEARS;
   }
 
+  /// Whether its moments are real dates, and not only what `ncdump` makes of them.
+  boolean hasDates() {
+    return hasYears() && units.understood();
+  }
+
+  /// The value of one second.
+  double second() {
+    return 1 / (3600 * units.unit().hours(1));
+  }
+
+  /// As [#moment], but months count from the origin's day, and so do their fractions.
+  Optional<Moment> exactMoment(double value) {
+    if (units.unit().months() == 0) {
+      return moment(value);
+    }
+    double months = value * units.unit().months();
+    long whole = (long) Math.floor(months);
+    return moment(value)
+        .map(_ -> {
+          double start = hoursAfterMonths(whole);
+          return calendar.moment(start + (months - whole) * (hoursAfterMonths(whole + 1) - start));
+        });
+  }
+
+  private double hoursAfterMonths(long count) {
+    Moment origin = units.origin();
+    long months = count + origin.month() - 1;
+    return calendar.hours(
+        new Moment(
+            origin.year() + Math.floorDiv(months, 12),
+            Math.floorMod(months, 12) + 1,
+            origin.day(),
+            origin.hour()));
+  }
+
   /// The moment that a finite `value` stands for, unless it is too far away to be one.
   Optional<Moment> moment(double value) {
     double hours = units.unit().hours(value);

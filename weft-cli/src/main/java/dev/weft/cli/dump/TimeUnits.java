@@ -7,7 +7,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// Units of time such as `days since 2000-01-01 12:00`, read as `ncdump` reads it.
-record TimeUnits(Unit unit, Moment origin) {
+///
+/// @param understood whether the origin is what the text says, and not a guess from its start
+record TimeUnits(Unit unit, Moment origin, boolean understood) {
+  /// A date in ISO order, and perhaps a time and its zone.
+  private static final Pattern WELL_FORMED =
+      Pattern.compile(
+          "(?:-?\\d{1,4}-(?:0?[1-9]|1[0-2])-(?:0?[1-9]|[12]\\d|3[01])|\\d{4}(?:-(?:0?[1-9]|1[0-2]))?)"
+              + "(?:[T\\s]+(?:[01]?\\d|2[0-3])(?::[0-5]?\\d(?::[0-5]?\\d(?:\\.\\d*)?)?)?(?:\\s*[-+\\s]\\d[\\d:]*)?)?"
+              + "\\s*(?:Z|UTC|GMT)?[\\s\\x00]*");
+
   private static final Pattern SINCE =
       Pattern.compile("\\s*+(\\S++)\\s*+since\\s*+([^T\\s]++)[T\\s]*+(\\S*+)");
 
@@ -66,7 +75,9 @@ record TimeUnits(Unit unit, Moment origin) {
       boolean named = word.startsWith(unit.prefix) || word.equals(unit.abbreviation);
       if (named && (hasYears || unit != Unit.YEAR)) {
         String origin = since.group(2) + " " + since.group(3);
-        return Optional.of(new TimeUnits(unit, origin(hasYears ? origin : "1970-" + origin)));
+        boolean understood = WELL_FORMED.matcher(text.substring(since.start(2))).matches();
+        return Optional.of(
+            new TimeUnits(unit, origin(hasYears ? origin : "1970-" + origin), understood));
       }
     }
     return Optional.empty();

@@ -91,6 +91,10 @@ public final class PlotCommand implements Callable<Integer> {
       return 0;
     }
     Path target = output != null ? output : Path.of(name.replace('/', '_') + ".png");
+    if (target.toString().matches("(?i)-|.*\\.(jpe?g|gif|svg|pdf|e?ps|tiff?)")) {
+      throw new ParameterException(
+          spec.commandLine(), "-o " + target + ": expected the name of a PNG file");
+    }
     Replacement.refuseToReplace(input, target);
     BufferedImage image;
     try (NcFile file = NcFile.open(input)) {

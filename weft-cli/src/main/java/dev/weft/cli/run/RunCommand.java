@@ -111,7 +111,8 @@ public final class RunCommand implements Callable<Integer> {
         entries.add(Path.of(entry));
         continue;
       }
-      try (Stream<Path> files = Files.list(Path.of(entry.substring(0, entry.length() - 1)))) {
+      Path folder = Path.of(entry.substring(0, entry.length() - 1));
+      try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
         files.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(entries::add);
       }
     }

@@ -29,7 +29,12 @@ public final class Errors {
       return command.exitCodeOnExecutionException();
     }
     PrintWriter err = command.commandLine().getErr();
-    err.println(command.qualifiedName() + ": " + describe(failure));
+    // Which thread met the trouble is of no use to anybody.
+    String message =
+        Launcher.startedThisProcess()
+            ? describe(failure)
+            : describe(failure).replaceFirst(" \\(rank \\d+\\)$", "");
+    err.println(command.qualifiedName() + ": " + message);
     if (System.getenv("WEFT_TRACE") != null) {
       failure.printStackTrace(err);
     }

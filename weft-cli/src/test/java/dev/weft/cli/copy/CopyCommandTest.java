@@ -60,6 +60,14 @@ class CopyCommandTest {
   }
 
   @Test
+  void anOutputThatEndsInASlashIsNoFile() {
+    assertThat(weft("copy", in, out + "/").stderr())
+        .contains("directory does not exist")
+        .doesNotContain("rank");
+    assertThat(out).doesNotExist();
+  }
+
+  @Test
   void realFilesSurvive() throws IOException {
     for (Path file : realFiles()) {
       Result result = weft("copy", "-n", 3, "-m", "16KiB", file, out);
