@@ -33,6 +33,7 @@ public final class Waiter {
 
   private static final int SPINS_PER_POLL = 32;
   private static final int MISSES_UNTIL_RETRY = 128;
+  private static final int SHY_MISSES_UNTIL_RETRY = Integer.getInteger("zr", 4);
   private static final long SHORTEST_NAP_NANOS = 10_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
 
@@ -43,7 +44,7 @@ public final class Waiter {
 
   /// A process that will not yield spins this long instead, enough for a peer to end its nap and
   /// too short to pass for a lost slice.
-  private static final long SHY_SPIN_NANOS = 100_000;
+  private static final long SHY_SPIN_NANOS = Integer.getInteger("zs", 200_000);
 
   /// For `scripts/races`: the longest random delay before each wait and each wake.
   private static final long JITTER_NANOS = 1000 * Long.getLong("weft.jitter.micros", 0);
@@ -107,8 +108,8 @@ public final class Waiter {
 
   /// Each miss halves the spinning, and after many of them all of it is tried again.
   private boolean spin(Condition condition) {
-    int halvings = Math.min(misses, Integer.SIZE - 1);
-    boolean timed = shy && pace.poll != null;
+    boolean timed = shy && pace.spins > 0;
+    int halvings = timed ? misses % SHY_MISSES_UNTIL_RETRY : Math.min(misses, Integer.SIZE - 1);
     long end = timed ? System.nanoTime() + (SHY_SPIN_NANOS >> halvings) : 0;
     for (int left = pace.spins >> halvings;
         timed ? System.nanoTime() - end < 0 : left > 0;

@@ -58,7 +58,7 @@ final class Transfer implements Signature.WordSink {
         && target.capacity() <= CACHED_BYTES
         && source.layout().ascending()
         && switch (conversion) {
-          case Numeric numeric -> !Retyper.reaches(source, numeric.memory());
+          case Numeric numeric -> run < LONG_RUN || !Retyper.reaches(source, numeric.memory());
           case Swap _ -> run < LONG_RUN;
           case MixedSwap _ -> false;
         };
