@@ -58,23 +58,20 @@ final class Rings {
     channel.wake(to);
   }
 
-  /// Waits for the next message from a rank, and returns its stamp.
-  int awaitStamp(int from) {
+  /// Waits for the next message from a rank, and frees its slot. A short one that is as long as
+  /// `room` is copied there.
+  Chute.Note take(int from, Region room) {
     Ring ring = incoming[from];
-    waiter.await(ring);
-    return ring.chute.tag();
-  }
-
-  /// Frees the slot that [#awaitStamp] found and returns its message's length. A short message that
-  /// is as long as `room` is copied there.
-  long take(int from, Region room) {
-    Chute chute = incoming[from].chute;
-    long bytes = chute.length();
-    if (bytes <= Chute.SHORT_BYTES && bytes == room.size()) {
-      Regions.copy(chute.message(), room, bytes);
+    Chute.Note note;
+    while ((note = ring.chute.peek()) == null) {
+      waiter.await(ring);
     }
-    chute.remove();
-    return bytes;
+    long bytes = note.content().size();
+    if (bytes <= Chute.SHORT_BYTES && bytes == room.size()) {
+      Regions.copy(note.content(), room, bytes);
+    }
+    ring.chute.remove(note);
+    return note;
   }
 
   /// Of two ranks, the later to close sees that the other has, and looks through both their rings.
@@ -96,8 +93,9 @@ final class Rings {
   /// This rank's view of one ring. It holds when the rank can put, or take, the next message.
   private record Ring(Chute chute, int from, int to, boolean sends) implements Condition {
     void reportLeftover(Unmatched unmatched) {
-      if (chute.hasMessage()) {
-        unmatched.report(from, chute.tag(), to);
+      Chute.Note note = chute.peek();
+      if (note != null) {
+        unmatched.report(from, note.tag(), to);
       }
     }
 

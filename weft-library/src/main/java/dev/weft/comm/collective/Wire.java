@@ -127,9 +127,9 @@ public final class Wire {
       probeAndReceive(room, from);
       return;
     }
-    int theirs = rings.awaitStamp(from);
-    long bytes = rings.take(from, room);
-    check(from, theirs, bytes, room.size());
+    Chute.Note note = rings.take(from, room);
+    long bytes = note.content().size();
+    check(from, note.tag(), bytes, room.size());
     if (bytes > Chute.SHORT_BYTES) {
       channel.expect(room, from, stamp, true).await();
     }

@@ -1,52 +1,62 @@
 package dev.weft.comm.engine;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Layout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /// The quick way to a rank for short messages: a ring of slots in memory that threads or processes
 /// share. Any number of senders fill it, and one receiver at a time empties it. A message so costs
 /// the cache lines that it lies in, and little else.
 ///
-/// A slot is published by the volatile write of its number, and freed by the release of the count
-/// of messages taken. Counts wrap around.
+/// A slot is published by the volatile write of its head, and freed by the release of the count of
+/// messages taken. Fields share words, since each access is slow until it has been compiled.
 public final class Chute {
-  private static final VarHandle INTS = JAVA_INT.varHandle();
+  private static final VarHandle WORDS = JAVA_LONG.varHandle();
+
+  /// A cast to this spares each access the calls that find out what kind of segment it is.
+  private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
+
   private static final int SLOTS = 8;
 
   /// Words that are this far apart never share a cache line. It is also the size of a slot.
-  private static final int APART = 128;
+  private static final long APART = 128;
 
-  // What senders write, then what the receiver does, then what either may.
-  private static final int BUSY = 0;
-  private static final int SENT = 4;
-  private static final int KNOWN_TAKEN = 8;
-  private static final int TAKEN = APART;
-  private static final int BARS = 2 * APART;
-  private static final int FIRST_SLOT = 3 * APART;
+  /// Messages are counted in a byte, which wraps around.
+  private static final int COUNT = 0xFF;
+
+  // The senders' word holds whether one is at work, above the count known to be taken, above the
+  // count sent.
+  private static final long SENDERS = 0;
+  private static final long BUSY = 1 << 16;
+
+  private static final long TAKEN = APART;
+  private static final long BARS = 2 * APART;
+  private static final long FIRST_SLOT = 3 * APART;
 
   /// Where the bytes lie that do not fit in their slot. Until then these pages cost nothing.
-  private static final int ANNEX = FIRST_SLOT + SLOTS * APART;
+  private static final long ANNEX = FIRST_SLOT + SLOTS * APART;
 
-  // Offsets in a slot.
-  private static final int NUMBER = 0;
-  private static final int SOURCE = 4;
-  private static final int LENGTH = 8;
-  private static final int TAG = 16;
-  private static final int DATA = 24;
+  // A slot holds the length above the count sent, then the source above the tag, then the bytes.
+  private static final long ENVELOPE = 8;
+  private static final long DATA = 16;
 
   /// The longest message that needs no more than its slot.
-  public static final int SHORT_BYTES = APART - DATA;
+  public static final int SHORT_BYTES = (int) (APART - DATA);
 
   private final MemorySegment memory;
   private final Region whole;
   private final int longest;
 
-  /// The chute at `index` in a row of them, which [#clear] has made ready.
+  /// A message in its slot.
+  ///
+  /// @param content its bytes, until it is removed; not to be read if it was too long to carry them
+  public record Note(int number, int source, int tag, Region content) {}
+
+  /// The chute at `index` in a row of them, which are zero or have been through [#clear].
   ///
   /// @param longest the most bytes that a message carries: [#SHORT_BYTES], or a greater power of
   ///   two
@@ -58,7 +68,7 @@ public final class Chute {
 
   /// The memory of one chute.
   public static long bytes(int longest) {
-    return ANNEX + (longest > SHORT_BYTES ? SLOTS * longest : 0);
+    return ANNEX + (longest > SHORT_BYTES ? (long) SLOTS * longest : 0);
   }
 
   /// Empties a row of chutes that nobody uses yet.
@@ -71,31 +81,27 @@ public final class Chute {
   /// Publishes a message: with its bytes, unless it is too long. Never waits, and returns false if
   /// the chute is full or another sender is at it.
   public boolean offer(Region data, int source, int tag) {
-    if (!INTS.compareAndSet(memory, (long) BUSY, 0, 1)) {
+    long state = get(SENDERS) & ~BUSY;
+    if (!WORDS.compareAndSet(NATIVE.cast(memory), SENDERS, state, state | BUSY)) {
       return false;
     }
     try {
-      int number = memory.get(JAVA_INT, SENT);
+      int sent = (int) state & COUNT;
+      long taken = state >> Byte.SIZE;
       // The receiver's cache line is fetched only when the chute seems full.
-      if (number - memory.get(JAVA_INT, KNOWN_TAKEN) == SLOTS) {
-        if (!hasRoom()) {
-          return false;
-        }
-        memory.set(JAVA_INT, KNOWN_TAKEN, taken());
+      if (isFull(sent, taken) && isFull(sent, taken = get(TAKEN))) {
+        return false;
       }
-      long slot = slot(number);
       long length = data.size();
       if (length <= longest) {
-        Regions.copy(data, 0, whole, dataOf(number, length), length);
+        Regions.copy(data, 0, whole, dataOf(sent, length), length);
       }
-      memory.set(JAVA_INT, slot + SOURCE, source);
-      memory.set(JAVA_LONG, slot + LENGTH, length);
-      memory.set(JAVA_INT, slot + TAG, tag);
-      memory.set(JAVA_INT, SENT, number + 1);
-      INTS.setVolatile(memory, slot + NUMBER, number + 1);
+      release(slot(sent) + ENVELOPE, (long) source << Integer.SIZE | tag);
+      WORDS.setVolatile(NATIVE.cast(memory), slot(sent), length << Byte.SIZE | after(sent));
+      state = taken << Byte.SIZE | after(sent);
       return true;
     } finally {
-      INTS.setRelease(memory, (long) BUSY, 0);
+      release(SENDERS, state);
     }
   }
 
@@ -105,52 +111,59 @@ public final class Chute {
   }
 
   public boolean hasRoom() {
-    return memory.get(JAVA_INT, SENT) - taken() < SLOTS;
+    return !isFull(get(SENDERS), get(TAKEN));
   }
 
-  /// Any thread may ask. If so, the next five methods apply to the oldest message.
+  /// Any thread may ask.
   public boolean hasMessage() {
-    int number = taken();
-    return (int) INTS.getVolatile(memory, slot(number) + NUMBER) == number + 1;
+    int number = (int) get(TAKEN);
+    return (get(slot(number)) & COUNT) == after(number);
   }
 
-  public int source() {
-    return memory.get(JAVA_INT, slot(taken()) + SOURCE);
+  /// The oldest message, if there is any.
+  public @Nullable Note peek() {
+    int number = (int) get(TAKEN);
+    long head = get(slot(number));
+    if ((head & COUNT) != after(number)) {
+      return null;
+    }
+    long envelope = get(slot(number) + ENVELOPE);
+    long length = head >>> Byte.SIZE;
+    Region content = whole.moved(dataOf(number, length), Layout.run(0, length));
+    return new Note(number, (int) (envelope >> Integer.SIZE), (int) envelope, content);
   }
 
-  public int tag() {
-    return memory.get(JAVA_INT, slot(taken()) + TAG);
-  }
-
-  public long length() {
-    return memory.get(JAVA_LONG, slot(taken()) + LENGTH);
-  }
-
-  /// Its bytes, until [#remove].
-  public Region message() {
-    long length = length();
-    return whole.moved(dataOf(taken(), length), Layout.run(0, length));
-  }
-
-  public void remove() {
-    INTS.setRelease(memory, (long) TAKEN, taken() + 1);
+  public void remove(Note oldest) {
+    release(TAKEN, after(oldest.number));
   }
 
   /// Adds to the count of reasons why senders should go another way.
-  public void bar(int change) {
-    int _ = (int) INTS.getAndAdd(memory, (long) BARS, change);
+  public void bar(long change) {
+    long _ = (long) WORDS.getAndAdd(memory, BARS, change);
   }
 
   public boolean barred() {
-    return (int) INTS.getVolatile(memory, (long) BARS) != 0;
+    return get(BARS) != 0;
   }
 
-  private int taken() {
-    return (int) INTS.getAcquire(memory, (long) TAKEN);
+  private long get(long offset) {
+    return (long) WORDS.getVolatile(NATIVE.cast(memory), offset);
+  }
+
+  private void release(long offset, long value) {
+    WORDS.setRelease(NATIVE.cast(memory), offset, value);
+  }
+
+  private static boolean isFull(long sent, long taken) {
+    return ((sent - taken) & COUNT) == SLOTS;
+  }
+
+  private static int after(int number) {
+    return (number + 1) & COUNT;
   }
 
   private static long slot(int number) {
-    return FIRST_SLOT + (long) (number & (SLOTS - 1)) * APART;
+    return FIRST_SLOT + (number & (SLOTS - 1)) * APART;
   }
 
   private long dataOf(int number, long length) {

@@ -107,8 +107,8 @@ final class NodeMail {
   }
 
   private void emptyChute() {
-    for (; mine.hasMessage(); mine.remove()) {
-      Parcel parcel = new Parcel(mine.source(), mine.tag(), Regions.copyOf(mine.message()));
+    for (Chute.Note note; (note = mine.peek()) != null; mine.remove(note)) {
+      Parcel parcel = new Parcel(note.source(), note.tag(), Regions.copyOf(note.content()));
       queue.add(parcel);
       weigh(parcel, 1);
     }

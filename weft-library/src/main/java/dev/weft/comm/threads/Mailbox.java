@@ -151,9 +151,10 @@ final class Mailbox {
   }
 
   private void emptyChute() {
-    for (Chute chute = chutes.find(rank); chute != null && chute.hasMessage(); chute.remove()) {
-      Send send = new Send(owner, chute.source(), rank, chute.tag(), chute.length());
-      send.data = chute.message();
+    Chute chute = chutes.find(rank);
+    for (Chute.Note note; chute != null && (note = chute.peek()) != null; chute.remove(note)) {
+      Send send = new Send(owner, note.source(), rank, note.tag(), note.content().size());
+      send.data = note.content();
       send.released = true;
       Receive match = takeReceive(send);
       if (match == null) {
