@@ -14,6 +14,8 @@ import dev.weft.cli.run.RunCommand;
 import dev.weft.cli.support.Errors;
 import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
+import dev.weft.cli.support.Reporting;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -59,6 +61,12 @@ public final class Main {
   /// Runs the command and exits with its status.
   public static void main(String[] args) {
     int status = execute(args);
+    try {
+      Reporting.requireStandardOutputWhole();
+    } catch (IOException e) {
+      System.err.println("weft: " + e.getMessage());
+      status = ExitCode.USAGE;
+    }
     // Exiting sets up a logger, which takes a tenth of a short command's time.
     // Only a user's program can leave threads running.
     if (status != 0 || args[0].equals("run")) {

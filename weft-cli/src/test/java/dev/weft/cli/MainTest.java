@@ -12,6 +12,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// The habits that every command has.
@@ -70,6 +71,22 @@ class MainTest {
     assertThat(Outside.run(LIMIT, weft).succeeded().text().lines())
         .anyMatch(line -> line.endsWith(" dev.weft.cli.Main source: shared objects file"))
         .anyMatch(line -> line.endsWith(" picocli.CommandLine source: shared objects file"));
+  }
+
+  /// The JVM refuses to start with two collectors.
+  @ParameterizedTest
+  @CsvSource({"-Xmx64m, Parallel", "-XX:+UseSerialGC, Serial", "-XX:+UseG1GC, G1"})
+  void aProgramMayChooseItsCollector(String option, String collector) {
+    ProcessBuilder weft = Outside.process(Outside.weft(), "run", "--help");
+    weft.environment().put("WEFT_JAVA_OPTS", option + " -Xlog:gc");
+    assertThat(Outside.run(LIMIT, weft).succeeded().text()).contains("Using " + collector);
+  }
+
+  @Test
+  void outputThatIsLostIsAnError() {
+    Result result = Outside.run(LIMIT, "sh", "-c", "\"$0\" --help >/dev/full", Outside.weft());
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.stderr()).startsWith("weft: cannot write the output");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.weft.io;
 
 import dev.weft.datatype.Buf;
+import dev.weft.datatype.copy.Conversion;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Footprint;
 import dev.weft.io.transfer.Backdrop;
@@ -33,10 +34,16 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
   }
 
   long alone(SharedFile file, long position) throws IOException {
+    return alone(file, position, Region.of(buffer), view.conversion(buffer));
+  }
+
+  /// As above, with other memory in place of the buffer.
+  long alone(SharedFile file, long position, Region memory, Conversion conversion)
+      throws IOException {
     return withFreshSize(
         file,
         () -> {
-          List<Piece> pieces = pieces(file, position);
+          List<Piece> pieces = view.pieces(writing, position, memory, conversion, file.disk());
           file.transfer(operation, writing, pieces, List.of());
           return pieces;
         });

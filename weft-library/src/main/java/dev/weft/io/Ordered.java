@@ -5,7 +5,6 @@ import dev.weft.datatype.Buf;
 import dev.weft.datatype.copy.Conversion;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
-import dev.weft.io.plan.Footprint;
 import dev.weft.io.transfer.Ballot;
 import dev.weft.io.transfer.Io;
 import dev.weft.io.transfer.Piece;
@@ -15,7 +14,6 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 
 /// One rank's part in a read or write in rank order at the shared pointer.
 ///
@@ -142,9 +140,8 @@ final class Ordered {
       boolean writing = call.writing();
       all.data = writing ? all.data : new byte[(int) total];
       Region data = Piece.packed(MemorySegment.ofArray(all.data).asSlice(0, total));
-      List<Piece> pieces = view.pieces(writing, all.position, data, Conversion.NONE, file.disk());
-      file.transfer(call.operation(), writing, pieces, List.of());
-      all.dataLength = writing ? 0 : (int) Footprint.bytes(pieces);
+      long moved = call.alone(file, all.position, data, Conversion.NONE);
+      all.dataLength = writing ? 0 : (int) moved;
     }
     return all;
   }

@@ -84,6 +84,7 @@ class FailureTest {
     ABORTS,
     IS_KILLED,
     MISMATCHES,
+    MISMATCHES_IN_THE_BACKGROUND,
     SKIPS_A_RUN;
 
     public static void main(String[] arguments) {
@@ -105,6 +106,8 @@ class FailureTest {
           strike(comm);
         } else if (this == MISMATCHES) {
           comm.allreduce(1, Op.SUM);
+        } else if (this == MISMATCHES_IN_THE_BACKGROUND) {
+          comm.iallreduce(Buf.of(new int[1]), Buf.of(new int[1]), Op.SUM).await();
         } else if (comm.rank() == 0) {
           copy.recv(Buf.of(new int[1]), culprit, 0);
         }
@@ -117,6 +120,8 @@ class FailureTest {
         case THROWS -> throw new IOException("the disk is on fire");
         case ABORTS -> comm.abort(42);
         case MISMATCHES -> comm.allreduce(1, Op.MAX);
+        case MISMATCHES_IN_THE_BACKGROUND ->
+            comm.iallreduce(Buf.of(new int[1]), Buf.of(new int[1]), Op.MIN).await();
         case IS_KILLED ->
             Outside.process("sh", "-c", "kill -9 " + ProcessHandle.current().pid())
                 .start()
@@ -204,6 +209,12 @@ class FailureTest {
   void mismatchedCollectivesAreNamedBetweenProcesses() {
     assertThat(failed(Cluster.mpi(MPICH, 2), Fault.MISMATCHES).stderr())
         .contains("mismatched collective calls", "allreduce(SUM)", "allreduce(MAX)");
+  }
+
+  @Test
+  void soAreNonblockingOnes() {
+    assertThat(failed(Cluster.mpi(MPICH, 2), Fault.MISMATCHES_IN_THE_BACKGROUND).stderr())
+        .contains("mismatched collective calls", "allreduce(SUM)", "allreduce(MIN)");
   }
 
   @Test

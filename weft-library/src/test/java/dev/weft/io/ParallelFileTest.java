@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Weft;
 import dev.weft.comm.Comm;
+import dev.weft.comm.Op;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
 import dev.weft.io.storage.StorageWrapper;
@@ -58,7 +59,7 @@ class ParallelFileTest {
         2,
         comm -> {
           try (var file = readWrite(comm, path)) {
-            for (boolean together : new boolean[] {false, true}) {
+            for (String form : List.of("alone", "together", "ordered")) {
               Buf room = Buf.of(new byte[20]);
               file.writeAtAll(0, room);
               assertThat(file.readAtAll(0, room)).isEqualTo(20);
@@ -67,7 +68,13 @@ class ParallelFileTest {
                 Files.write(path, new byte[5]);
               }
               comm.barrier();
-              assertThat(together ? file.readAtAll(0, room) : file.readAt(0, room)).isEqualTo(5);
+              long read =
+                  switch (form) {
+                    case "alone" -> file.readAt(0, room);
+                    case "together" -> file.readAtAll(0, room);
+                    default -> comm.allreduce(file.readOrdered(room), Op.SUM);
+                  };
+              assertThat(read).isEqualTo(5);
               comm.barrier();
             }
           }

@@ -4,6 +4,7 @@ import dev.weft.cli.support.Kinds;
 import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
 import dev.weft.cli.support.Progress;
+import dev.weft.cli.support.Reporting;
 import dev.weft.netcdf.NcFile;
 import dev.weft.netcdf.Variable;
 import java.io.BufferedOutputStream;

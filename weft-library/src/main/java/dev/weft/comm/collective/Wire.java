@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 /// The private channel on which a communicator's collectives run, one at a time.
 ///
 /// Each message carries a [Stamp] as its tag, so ranks that disagree on a call are found at no
-/// cost. So are lengths. A block of no bytes is sent like any other, so both sides agree on the
-/// number of messages however they say "nothing". Messages go through [Rings] where there are any.
+/// cost. Where there are too few tags for that, neighbours compare calls first. Lengths are checked
+/// too. A block of no bytes is sent like any other, so both sides agree on the number of messages
+/// however they say "nothing". Messages go through [Rings] where there are any.
 public final class Wire {
   private static final int CHECK_TAG = Channel.FORKED_TAGS - 1;
 
@@ -66,8 +67,8 @@ public final class Wire {
   public void run(Call call) {
     stamp = Stamp.of(call, calls++, channel.maxTag());
     current = call;
-    if (owner.checking()) {
-      compareWithNeighbour(call.sample());
+    if (owner.checking() || !stamped) {
+      compareWithNeighbour(owner.checking() ? call.sample() : null);
     }
     call.work().accept(this);
   }

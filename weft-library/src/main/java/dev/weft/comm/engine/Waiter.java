@@ -33,7 +33,10 @@ public final class Waiter {
 
   private static final int SPINS_PER_POLL = 32;
   private static final int MISSES_UNTIL_RETRY = 128;
-  private static final int SHY_MISSES_UNTIL_RETRY = Integer.getInteger("zr", 4);
+
+  /// Two ranks that both spin for less than a wake-up takes would go on sleeping in turns.
+  private static final int SHY_MISSES_UNTIL_RETRY = 4;
+
   private static final long SHORTEST_NAP_NANOS = 10_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
 
@@ -42,9 +45,9 @@ public final class Waiter {
 
   private static final long SHY_NANOS = 20_000_000;
 
-  /// A process that will not yield spins this long instead, enough for a peer to end its nap and
-  /// too short to pass for a lost slice.
-  private static final long SHY_SPIN_NANOS = Integer.getInteger("zs", 200_000);
+  /// A rank that will not yield spins this long instead, enough for a peer to wake and too short to
+  /// pass for a lost slice.
+  private static final long SHY_SPIN_NANOS = 200_000;
 
   /// For `scripts/races`: the longest random delay before each wait and each wake.
   private static final long JITTER_NANOS = 1000 * Long.getLong("weft.jitter.micros", 0);

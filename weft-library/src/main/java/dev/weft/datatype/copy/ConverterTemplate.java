@@ -24,6 +24,7 @@ final class ConverterTemplate extends Converter {
       Numbers.isUnsigned(FROM) ? -1L >>> (64 - 8 * FROM_WIDTH) : -1;
   private static final long LEAST = FROM == BasicType.ULONG ? 0 : Numbers.least(TO);
   private static final long GREATEST = Numbers.greatest(TO);
+  private static final boolean ALWAYS_FITS = FROM_WIDTH < TO_WIDTH && Numbers.least(FROM) >= LEAST;
   private static final double GREATEST_DOUBLE = Numbers.greatestDouble(TO);
 
   @Override
@@ -128,7 +129,7 @@ final class ConverterTemplate extends Converter {
       } else if (TO == BasicType.DOUBLE) {
         ((double[]) target)[to + i] =
             FITS_INT ? (int) value : huge ? 2d * (double) half : (double) value;
-      } else if (value >= LEAST && value <= GREATEST) {
+      } else if (ALWAYS_FITS || (value >= LEAST && value <= GREATEST)) {
         store(target, to + i, value);
       } else {
         store(target, to + i, replacement);

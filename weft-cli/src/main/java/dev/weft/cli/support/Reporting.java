@@ -1,5 +1,7 @@
-package dev.weft.cli.dump;
+package dev.weft.cli.support;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -8,14 +10,30 @@ import java.nio.channels.Pipe;
 import java.util.Objects;
 
 /// An output whose failures say what happened: its reader left, or it could not be written.
-final class Reporting extends FilterOutputStream {
+public final class Reporting extends FilterOutputStream {
   /// The output is a pipe that has been closed at the other end.
-  static final class ReaderLeft extends IOException {
+  public static final class ReaderLeft extends IOException {
     private static final long serialVersionUID = 1;
+
+    private ReaderLeft() {}
   }
 
-  Reporting(OutputStream out) {
+  /// Wraps an output that does not hide its failures.
+  public Reporting(OutputStream out) {
     super(out);
+  }
+
+  /// Throws if `System.out` has lost text, unless its reader has left. It keeps the cause to
+  /// itself, so one more byte is sent to find out.
+  public static void requireStandardOutputWhole() throws IOException {
+    if (System.out.checkError()) {
+      try {
+        new Reporting(new FileOutputStream(FileDescriptor.out)).write(new byte[] {'\n'}, 0, 1);
+      } catch (ReaderLeft _) {
+        return;
+      }
+      throw new IOException("cannot write the output");
+    }
   }
 
   @Override
