@@ -87,9 +87,10 @@ public final class Chute {
     }
     try {
       int sent = (int) state & COUNT;
-      long taken = state >> Byte.SIZE;
+      long known = state >> Byte.SIZE;
       // The receiver's cache line is fetched only when the chute seems full.
-      if (isFull(sent, taken) && isFull(sent, taken = get(TAKEN))) {
+      long taken = isFull(sent, known) ? get(TAKEN) : known;
+      if (isFull(sent, taken)) {
         return false;
       }
       long length = data.size();
