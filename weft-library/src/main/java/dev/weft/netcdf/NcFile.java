@@ -177,7 +177,8 @@ public final class NcFile implements Closeable {
   }
 
   /// Picks up the records that another program has appended, on this rank. In a file that is open
-  /// for writing it does nothing.
+  /// for writing it does nothing. If that program has a burst buffer, it waits for the writes so
+  /// far to drain.
   ///
   /// @throws IOException if the other program has replaced the file or moved its data, or has died
   ///   with writes in a burst buffer

@@ -60,7 +60,7 @@ class ConformanceTest {
 
   @TestFactory
   Stream<DynamicNode> processes() {
-    return suite().on(Cluster.mpi(OPEN_MPI, 3), Cluster.mpi(MPICH, 3));
+    return suite().on(Cluster.mpi(OPEN_MPI, 3), Cluster.mpi(MPICH, 3), Cluster.mpi(MPICH, 1));
   }
 
   /// The costly checks send messages in their own way, and must object to nothing here.

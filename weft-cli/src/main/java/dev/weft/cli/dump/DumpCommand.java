@@ -1,7 +1,6 @@
 package dev.weft.cli.dump;
 
 import dev.weft.cli.support.Kinds;
-import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Names;
 import dev.weft.cli.support.Progress;
 import dev.weft.cli.support.Reporting;
@@ -90,9 +89,7 @@ public final class DumpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!Launcher.isFirstProcess()) {
-      return 0;
-    }
+
     Style style = styleOptions.style();
     OutputStream out = new BufferedOutputStream(new Reporting(sink), BUFFER_BYTES);
     try (NcFile file = NcFile.open(path)) {

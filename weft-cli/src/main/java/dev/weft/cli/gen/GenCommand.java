@@ -3,7 +3,6 @@ package dev.weft.cli.gen;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import dev.weft.cli.support.Kinds;
-import dev.weft.cli.support.Launcher;
 import dev.weft.cli.support.Progress;
 import dev.weft.cli.support.Replacement;
 import dev.weft.netcdf.NcFile;
@@ -120,9 +119,6 @@ public final class GenCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!Launcher.isFirstProcess()) {
-      return 0;
-    }
     if (input.equals(STANDARD_INPUT)) {
       generate(System.in, "<stdin>");
       return 0;

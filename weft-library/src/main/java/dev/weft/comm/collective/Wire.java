@@ -67,7 +67,7 @@ public final class Wire {
   public void run(Call call) {
     stamp = Stamp.of(call, calls++, channel.maxTag());
     current = call;
-    if (owner.checking() || !stamped) {
+    if (size > 1 && (owner.checking() || (!stamped && call.kind() != Kind.BARRIER))) {
       compareWithNeighbour(owner.checking() ? call.sample() : null);
     }
     call.work().accept(this);

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// The shared memory, counters and services that a forked channel holds until it is closed.
+/// The shared memory, counters and services that a channel holds until it is closed.
 final class Holdings {
   private static final int BLOCK_TAG = Channel.FORKED_TAGS - 2;
   static final int COUNTER_TAG = Channel.FORKED_TAGS - 3;

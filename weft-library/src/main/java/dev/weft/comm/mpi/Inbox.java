@@ -10,8 +10,8 @@ import java.util.Objects;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
-/// Matches the messages that wait in one MPI communicator with the program's receives, oldest
-/// first. MPI sees a receive only once a probe has found its message.
+/// Matches the messages that wait in one MPI communicator, or in its [NodeMail], with the program's
+/// receives, oldest first. MPI sees a receive only once a probe has found its message.
 ///
 /// That keeps clear of two faults that a receive posted to MPI meets. Open MPI 5.0 writes all of a
 /// long message even into a buffer that is too short. Between nodes, MPICH 5.0 on UCX never

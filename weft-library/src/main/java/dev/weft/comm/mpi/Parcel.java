@@ -44,7 +44,7 @@ record Parcel(int source, int tag, Region content) implements Arrival {
 
     @Override
     public String describe() {
-      return Channel.describeMessage(source, tag);
+      return "nothing";
     }
   }
 }

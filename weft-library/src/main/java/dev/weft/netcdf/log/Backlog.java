@@ -21,6 +21,7 @@ public final class Backlog {
     long awaited = -1;
     long drained = -1;
     long deadline = 0;
+    LogSet watched = null;
     for (Manifest.Outstanding found;
         (found = Manifest.find(file)) != null;
         LockSupport.parkNanos(PAUSE.toNanos())) {
@@ -34,6 +35,10 @@ public final class Backlog {
       if (writing) {
         throw Manifest.inUse(file);
       }
+      if (watched != null && !watched.equals(found.logs())) {
+        return; // a job starts new logs only once the old ones have drained
+      }
+      watched = found.logs();
       LogReader log;
       try {
         log = LogReader.scan(found.logs(), 0, false);

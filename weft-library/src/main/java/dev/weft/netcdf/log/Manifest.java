@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -54,14 +56,11 @@ public final class Manifest implements Closeable {
       if (held != null) {
         return held.logs == null ? null : new Outstanding(held.logs, true);
       }
-      try (var content = new RandomAccessFile(path.toFile(), "r")) {
+      try (RandomAccessFile content = open(path, AccessMode.READ)) {
         boolean inUse = content.getChannel().tryLock(0, Long.MAX_VALUE, true) == null;
         LogSet logs = parse(read(content), path);
         return logs == null ? null : new Outstanding(logs, inUse);
-      } catch (FileNotFoundException e) {
-        if (Files.exists(path) && !Files.isReadable(path)) {
-          throw e;
-        }
+      } catch (NoSuchFileException _) {
         return null;
       }
     }
@@ -75,7 +74,7 @@ public final class Manifest implements Closeable {
         return null;
       }
       if (!HELD.containsKey(path)) {
-        var content = new RandomAccessFile(path.toFile(), "rw");
+        RandomAccessFile content = open(path, AccessMode.WRITE);
         if (content.getChannel().tryLock() != null) {
           return new Manifest(path, content);
         }
@@ -116,8 +115,7 @@ public final class Manifest implements Closeable {
     discard(file);
     synchronized (HELD) {
       Path path = beside(file);
-      var manifest =
-          new Manifest(path, new RandomAccessFile(Files.createFile(path).toFile(), "rw"));
+      var manifest = new Manifest(path, open(Files.createFile(path), AccessMode.WRITE));
       try {
         while (manifest.content.getChannel().tryLock() == null) {
           Waiter.giveWay(); // another process is looking at it
@@ -158,6 +156,18 @@ public final class Manifest implements Closeable {
     synchronized (HELD) {
       HELD.remove(path, this);
       content.close();
+    }
+  }
+
+  private static RandomAccessFile open(Path path, AccessMode access) throws IOException {
+    String mode = access == AccessMode.WRITE ? "rw" : "r";
+    try {
+      return new RandomAccessFile(path.toFile(), mode);
+    } catch (FileNotFoundException _) {
+      // That stands for any failure. This throws the usual ones by name, unless a job has just made
+      // the file anew.
+      path.getFileSystem().provider().checkAccess(path, access);
+      return new RandomAccessFile(path.toFile(), mode);
     }
   }
 
