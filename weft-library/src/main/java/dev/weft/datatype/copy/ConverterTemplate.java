@@ -4,6 +4,9 @@ import dev.weft.datatype.type.BasicType;
 import java.lang.invoke.MethodHandles;
 
 /// The code of every [Converter]. Only the copies that [Specializer] makes of it are run.
+///
+/// Each loop spells out its own stores. A helper is now and then not inlined, which makes the loop
+/// four times slower.
 final class ConverterTemplate extends Converter {
   private static final Variant VARIANT =
       Specializer.constants(MethodHandles.lookup(), Variant.class);
@@ -97,12 +100,18 @@ final class ConverterTemplate extends Converter {
     for (int i = 0; i < count; i++) {
       double value =
           FROM == BasicType.FLOAT ? ((float[]) source)[from + i] : ((double[]) source)[from + i];
+      long result = replacement;
       if (value >= (double) LEAST && value <= GREATEST_DOUBLE) {
         boolean huge = TO == BasicType.ULONG && value >= 0x1p63;
-        store(target, to + i, huge ? (long) (value - 0x1p63) | Long.MIN_VALUE : (long) value);
+        result = huge ? (long) (value - 0x1p63) | Long.MIN_VALUE : (long) value;
       } else {
-        store(target, to + i, replacement);
         outOfRange++;
+      }
+      switch (TO_WIDTH) {
+        case 1 -> ((byte[]) target)[to + i] = (byte) result;
+        case 2 -> ((short[]) target)[to + i] = (short) result;
+        case 4 -> ((int[]) target)[to + i] = (int) result;
+        default -> ((long[]) target)[to + i] = result;
       }
     }
     return outOfRange;
@@ -129,38 +138,20 @@ final class ConverterTemplate extends Converter {
       } else if (TO == BasicType.DOUBLE) {
         ((double[]) target)[to + i] =
             FITS_INT ? (int) value : huge ? 2d * (double) half : (double) value;
-      } else if (ALWAYS_FITS || (value >= LEAST && value <= GREATEST)) {
-        store(target, to + i, value);
       } else {
-        store(target, to + i, replacement);
-        outOfRange++;
+        long result = value;
+        if (!ALWAYS_FITS && (value < LEAST || value > GREATEST)) {
+          result = replacement;
+          outOfRange++;
+        }
+        switch (TO_WIDTH) {
+          case 1 -> ((byte[]) target)[to + i] = (byte) result;
+          case 2 -> ((short[]) target)[to + i] = (short) result;
+          case 4 -> ((int[]) target)[to + i] = (int) result;
+          default -> ((long[]) target)[to + i] = result;
+        }
       }
     }
     return outOfRange;
-  }
-
-  /// Short enough to be inlined into a loop that has not been profiled.
-  private static void store(Object target, int index, long value) {
-    if (TO_WIDTH < Integer.BYTES) {
-      storeNarrow(target, index, (int) value);
-    } else {
-      storeWide(target, index, value);
-    }
-  }
-
-  private static void storeNarrow(Object target, int index, int value) {
-    if (TO_WIDTH == 1) {
-      ((byte[]) target)[index] = (byte) value;
-    } else {
-      ((short[]) target)[index] = (short) value;
-    }
-  }
-
-  private static void storeWide(Object target, int index, long value) {
-    if (TO_WIDTH == Integer.BYTES) {
-      ((int[]) target)[index] = (int) value;
-    } else {
-      ((long[]) target)[index] = value;
-    }
   }
 }
