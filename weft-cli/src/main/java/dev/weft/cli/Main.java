@@ -61,15 +61,19 @@ public final class Main {
   /// Runs the command and exits with its status.
   public static void main(String[] args) {
     int status = execute(args);
+    // A user's program answers for its own output and status.
+    boolean program = args.length > 0 && args[0].equals("run");
     try {
-      Reporting.requireStandardOutputWhole();
+      if (!program) {
+        Reporting.requireStandardOutputWhole();
+      }
     } catch (IOException e) {
       System.err.println("weft: " + e.getMessage());
       status = ExitCode.USAGE;
     }
     // Exiting sets up a logger, which takes a tenth of a short command's time.
     // Only a user's program can leave threads running.
-    if (status != 0 || args[0].equals("run")) {
+    if (status != 0 || program) {
       System.exit(status);
     }
   }

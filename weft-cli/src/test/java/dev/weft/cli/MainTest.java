@@ -90,6 +90,13 @@ class MainTest {
   }
 
   @Test
+  void aProgramKeepsItsStatusThoughItsOutputIsLost(@TempDir Path folder) throws IOException {
+    Path program = Files.writeString(folder.resolve("Hi.java"), "void main() { IO.println(1); }");
+    Outside.run(LIMIT, "sh", "-c", "\"$0\" run \"$1\" >/dev/full", Outside.weft(), program)
+        .succeeded();
+  }
+
+  @Test
   void bashCompletesCommandsAndOptions(@TempDir Path folder) throws IOException {
     byte[] script = Outside.run(LIMIT, Outside.weft(), "completion").succeeded().stdout();
     Path file = Files.write(folder.resolve("completion"), script);
