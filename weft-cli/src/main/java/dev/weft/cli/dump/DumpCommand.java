@@ -89,7 +89,6 @@ public final class DumpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-
     Style style = styleOptions.style();
     OutputStream out = new BufferedOutputStream(new Reporting(sink), BUFFER_BYTES);
     try (NcFile file = NcFile.open(path)) {

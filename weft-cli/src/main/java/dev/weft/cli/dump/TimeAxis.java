@@ -112,13 +112,7 @@ final class TimeAxis {
 
   private double hoursAfterMonths(long count) {
     Moment origin = units.origin();
-    long months = count + origin.month() - 1;
-    return calendar.hours(
-        new Moment(
-            origin.year() + Math.floorDiv(months, 12),
-            Math.floorMod(months, 12) + 1,
-            origin.day(),
-            origin.hour()));
+    return calendar.hours(monthsAfter(origin, count, origin.day(), origin.hour()));
   }
 
   /// The moment that a finite `value` stands for, unless it is too far away to be one.
@@ -143,9 +137,14 @@ final class TimeAxis {
     }
     Moment origin = calendar.moment(calendar.hours(units.origin()));
     long months = (long) (units.unit().months() * value + Math.copySign(1e-10, value));
-    months += origin.month() - 1;
+    return monthsAfter(origin, months, 1, 0);
+  }
+
+  /// A day and an hour in the month that is `count` after that of `start`.
+  private static Moment monthsAfter(Moment start, long count, int day, double hour) {
+    long months = count + start.month() - 1;
     return new Moment(
-        origin.year() + Math.floorDiv(months, 12), Math.floorMod(months, 12) + 1, 1, 0);
+        start.year() + Math.floorDiv(months, 12), Math.floorMod(months, 12) + 1, day, hour);
   }
 
   private Moment acrossTheReform(double hours) {

@@ -109,7 +109,7 @@ public final class Region {
     return size() == 0 ? memory.asSlice(0, 0) : memory.asSlice(start(), size());
   }
 
-  /// As [Mover#copy]. Between two plain runs it needs no mover, which halves a short copy's time.
+  /// As [Mover#copy]. Between two plain runs it needs no mover, and so no thread-local lookup.
   public void copyTo(long position, Region target, long targetPosition, long bytes) {
     if (flat() && target.flat()) {
       Objects.checkFromIndexSize(position, bytes, size());
