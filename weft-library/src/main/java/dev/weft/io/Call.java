@@ -33,8 +33,12 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
     return buffer == null ? 0 : buffer.byteSize() / view.elementSize();
   }
 
+  Conversion conversion() {
+    return view.conversion(buffer);
+  }
+
   long alone(SharedFile file, long position) throws IOException {
-    return alone(file, position, Region.of(buffer), view.conversion(buffer));
+    return alone(file, position, Region.of(buffer), conversion());
   }
 
   /// As above, with other memory in place of the buffer.
@@ -70,6 +74,6 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
   }
 
   private List<Piece> pieces(SharedFile file, long position) throws IOException {
-    return view.pieces(writing, position, Region.of(buffer), view.conversion(buffer), file.disk());
+    return view.pieces(writing, position, Region.of(buffer), conversion(), file.disk());
   }
 }

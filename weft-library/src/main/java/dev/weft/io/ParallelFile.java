@@ -152,12 +152,12 @@ public final class ParallelFile implements Closeable {
 
   /// Reads at the shared pointer, one rank after another in rank order. Collective.
   public long readOrdered(Buf into) throws IOException {
-    return transfers.run(Form.ORDERED, false, 0, into);
+    return transfers.runOrdered(false, into);
   }
 
   /// Writes at the shared pointer, one rank after another in rank order. Collective.
   public long writeOrdered(Buf from) throws IOException {
-    return transfers.run(Form.ORDERED, true, 0, from);
+    return transfers.runOrdered(true, from);
   }
 
   /// Starts [#readAt] in the background.
@@ -212,12 +212,12 @@ public final class ParallelFile implements Closeable {
 
   /// Starts [#readOrdered] in the background.
   public FileRequest ireadOrdered(Buf into) {
-    return transfers.start(Form.ORDERED, false, 0, into);
+    return transfers.startOrdered(false, into);
   }
 
   /// Starts [#writeOrdered] in the background.
   public FileRequest iwriteOrdered(Buf from) {
-    return transfers.start(Form.ORDERED, true, 0, from);
+    return transfers.startOrdered(true, from);
   }
 
   /// Returns this rank's pointer.

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// One rank's view of a file and its two pointers, and the reads and writes that go through them.
 final class Transfers {
@@ -19,8 +20,7 @@ final class Transfers {
     AT_ALL("AtAll", true),
     OWN("", false),
     OWN_ALL("All", true),
-    SHARED("Shared", false),
-    ORDERED("Ordered", true);
+    SHARED("Shared", false);
 
     private final String read;
     private final String write;
@@ -36,6 +36,7 @@ final class Transfers {
   private final SharedFile file;
   private final Background background;
   private final Counter sharedPointer;
+  private final Ordered ordered;
   private volatile View view = View.BYTES;
   private boolean viewsAreEqual = true;
   private long pointer;
@@ -45,6 +46,7 @@ final class Transfers {
     this.file = file;
     this.background = background;
     sharedPointer = file.crew().counter();
+    ordered = new Ordered(file, sharedPointer);
   }
 
   View view() {
@@ -127,6 +129,33 @@ final class Transfers {
     return background.start(call.operation(), form.collective, prepare(form, call, offset, true));
   }
 
+  long runOrdered(boolean writing, Buf buffer) throws IOException {
+    Call call = orderedCall(writing, buffer);
+    background.finishCollectives();
+    return ordered.run(call, refusalOfOrdered(call, false));
+  }
+
+  FileRequest startOrdered(boolean writing, Buf buffer) {
+    Call call = orderedCall(writing, buffer);
+    RuntimeException refusal = refusalOfOrdered(call, true);
+    return background.start(call.operation(), true, () -> ordered.run(call, refusal));
+  }
+
+  private Call orderedCall(boolean writing, Buf buffer) {
+    file.requireOpen();
+    return new Call(writing ? "writeOrdered" : "readOrdered", writing, buffer, view);
+  }
+
+  private @Nullable RuntimeException refusalOfOrdered(Call call, boolean inBackground) {
+    try {
+      call.check(file, inBackground);
+      requireEqualViews(viewsAreEqual);
+      return null;
+    } catch (RuntimeException refusal) {
+      return refusal;
+    }
+  }
+
   private Call call(Form form, boolean writing, Buf buffer) {
     file.requireOpen();
     return new Call(writing ? form.write : form.read, writing, buffer, view);
@@ -144,10 +173,13 @@ final class Transfers {
       if (form == Form.OWN_ALL && inBackground) {
         pointer += call.elementsAsked(); // the other ranks have moved theirs
       }
-      return () -> joinToFail(form, call, refusal);
-    }
-    if (form == Form.ORDERED) {
-      return () -> new Ordered(file, sharedPointer, call).run(() -> {});
+      // The other ranks are waiting for this one, and must hear why the call fails.
+      return () ->
+          call.all(
+              file,
+              () -> {
+                throw refusal;
+              });
     }
     return form.collective
         ? () -> call.all(file, () -> position)
@@ -155,9 +187,9 @@ final class Transfers {
   }
 
   private long claim(Form form, long offset, long elements, boolean inBackground) {
-    requireEqualViews(viewsAreEqual || (form != Form.SHARED && form != Form.ORDERED));
+    requireEqualViews(viewsAreEqual || form != Form.SHARED);
     return switch (form) {
-      case AT, AT_ALL, ORDERED -> offset;
+      case AT, AT_ALL -> offset;
       case SHARED -> sharedPointer.getAndAdd(elements);
       case OWN, OWN_ALL -> {
         long position = pointer;
@@ -165,17 +197,6 @@ final class Transfers {
         yield position;
       }
     };
-  }
-
-  /// The other ranks are waiting for this one, and must hear why the call fails.
-  private long joinToFail(Form form, Call call, RuntimeException refusal) throws IOException {
-    Io.Source<Long> refuse =
-        () -> {
-          throw refusal;
-        };
-    return form == Form.ORDERED
-        ? new Ordered(file, sharedPointer, call).run(refuse::get)
-        : call.all(file, refuse);
   }
 
   private long target(long offset, Whence whence, long current) throws IOException {

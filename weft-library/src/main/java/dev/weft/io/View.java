@@ -75,6 +75,17 @@ final class View {
     return elementSize;
   }
 
+  /// Whether it shows every byte from some offset on.
+  boolean solid() {
+    return tile.contiguous() && tile.size() == extent;
+  }
+
+  /// Where that many bytes at a position of a solid view start in the file.
+  long runAt(long position, long bytes) {
+    long start = Checked.add(Checked.add(displacement, tile.low()), bytesBefore(position));
+    return Checked.add(start, bytes) - bytes;
+  }
+
   Conversion conversion(Buf buffer) {
     return representation == Representation.NATIVE
         ? Conversion.NONE

@@ -19,7 +19,7 @@ public final class Movements {
   /// Ranks signal peers at doubling distances. Beyond one step, threads are quicker to meet.
   public static void barrier(Wire wire) {
     if (wire.size > 2 && wire.channel.sharesMemory()) {
-      wire.channel.convene("barrier", wire, _ -> wire);
+      wire.channel.meeting().convene(wire.channel.rank(), "barrier", wire, _ -> wire);
       return;
     }
     for (int distance = 1; distance < wire.size; distance <<= 1) {

@@ -2,9 +2,7 @@ package dev.weft.comm.engine;
 
 import dev.weft.datatype.copy.Region;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Carries bytes between an ordered set of ranks, apart from all other traffic. Messages from one
@@ -62,9 +60,8 @@ public interface Channel {
   /// Receives a message of any length that came from [#sendBytes].
   Envelope receiveBytes(int from, int tag);
 
-  /// See [Crew#convene]. Only where [#sharesMemory].
-  <T extends @Nullable Object, R extends @Nullable Object> R convene(
-      String operation, T mine, Function<List<T>, R> leader);
+  /// Only where [#sharesMemory].
+  Meeting meeting();
 
   /// A further private channel between the same ranks, with every tag. Collective.
   Channel twin();

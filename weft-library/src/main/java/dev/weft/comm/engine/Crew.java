@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /// A communicator's ranks on a private channel: all that the file layer needs of message passing.
 /// One thread of each rank uses it at a time, not always the rank's own. It outlives the
@@ -57,14 +56,9 @@ public final class Crew {
     return channel.sharesMemory();
   }
 
-  /// Only where [#sharesMemory]. Rank 0 waits for every rank's value and runs `leader` on them, in
-  /// rank order, in a list that is valid for that call. All ranks return its result, or throw what
-  /// it threw.
-  ///
-  /// @throws dev.weft.comm.CommException on every rank if they name different operations
-  public <T extends @Nullable Object, R extends @Nullable Object> R convene(
-      String operation, T mine, Function<List<T>, R> leader) {
-    return channel.convene(operation, mine, leader);
+  /// Only where [#sharesMemory].
+  public Meeting meeting() {
+    return channel.meeting();
   }
 
   /// Sends the start of an array to [#receive]. Waits for the receiver only if it is long.

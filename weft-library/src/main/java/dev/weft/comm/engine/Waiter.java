@@ -100,7 +100,11 @@ public final class Waiter {
       return;
     }
     long start = System.nanoTime();
-    while (tryYield(start)) {
+    // Two ranks that yield to each other stay on one core long after another has come free. A
+    // thread
+    // that wakes is given an idle core at once.
+    boolean moveOut = pace.spins > 0 && misses == 0;
+    while (!moveOut && tryYield(start)) {
       poll();
       if (condition.holds()) {
         return;

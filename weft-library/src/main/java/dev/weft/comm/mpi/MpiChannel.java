@@ -7,16 +7,15 @@ import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Counter;
 import dev.weft.comm.engine.Envelope;
+import dev.weft.comm.engine.Meeting;
 import dev.weft.comm.engine.Regions;
 import dev.weft.comm.engine.Scratch;
 import dev.weft.comm.engine.Service;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.datatype.copy.Region;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's end of a channel between processes. A connected channel has an MPI communicator to
@@ -159,9 +158,8 @@ final class MpiChannel implements Channel {
   }
 
   @Override
-  public <T extends @Nullable Object, R extends @Nullable Object> R convene(
-      String operation, T mine, Function<List<T>, R> leader) {
-    throw new IllegalStateException("processes cannot meet in memory for " + operation);
+  public Meeting meeting() {
+    throw new IllegalStateException("processes cannot meet in memory");
   }
 
   @Override

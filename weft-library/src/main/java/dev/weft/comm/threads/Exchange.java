@@ -1,5 +1,6 @@
 package dev.weft.comm.threads;
 
+import dev.weft.comm.engine.Meeting;
 import dev.weft.comm.engine.Waiter;
 import java.util.ArrayList;
 import java.util.HashMap;

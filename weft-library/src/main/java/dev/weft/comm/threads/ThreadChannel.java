@@ -4,6 +4,7 @@ import dev.weft.comm.engine.Arrival;
 import dev.weft.comm.engine.Channel;
 import dev.weft.comm.engine.Counter;
 import dev.weft.comm.engine.Envelope;
+import dev.weft.comm.engine.Meeting;
 import dev.weft.comm.engine.Service;
 import dev.weft.comm.engine.Transfer;
 import dev.weft.comm.engine.Waiter;
@@ -11,10 +12,8 @@ import dev.weft.datatype.copy.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -136,9 +135,8 @@ public final class ThreadChannel implements Channel {
   }
 
   @Override
-  public <T extends @Nullable Object, R extends @Nullable Object> R convene(
-      String operation, T mine, Function<List<T>, R> leader) {
-    return exchange.meeting.convene(rank, operation, mine, leader);
+  public Meeting meeting() {
+    return exchange.meeting;
   }
 
   @Override

@@ -18,7 +18,7 @@ public final class Targets {
   public Targets(Channel channel, MemorySegment memory, Waiter waiter) {
     Exposure mine = new Exposure(channel.rank(), memory);
     if (channel.sharesMemory()) {
-      List<Exposure> all = channel.convene("window", mine, List::copyOf);
+      List<Exposure> all = channel.meeting().convene(channel.rank(), "window", mine, List::copyOf);
       maker = rank -> new DirectTarget(rank, all.get(rank), waiter);
     } else {
       Service service = channel.serve(new WindowServer(channel, mine));

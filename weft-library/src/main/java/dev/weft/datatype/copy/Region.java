@@ -120,6 +120,24 @@ public final class Region {
     }
   }
 
+  /// As [Mover#encode], from the start of this region, for a conversion that keeps every value.
+  public void encodeTo(Region stored, long storedPosition, long bytes, Conversion conversion) {
+    if (conversion == Conversion.NONE) {
+      copyTo(0, stored, storedPosition, bytes);
+    } else {
+      Mover.forThisThread().encode(this, 0, stored, storedPosition, bytes, conversion);
+    }
+  }
+
+  /// The reverse of [#encodeTo].
+  public void decodeFrom(Region stored, long storedPosition, long bytes, Conversion conversion) {
+    if (conversion == Conversion.NONE) {
+      stored.copyTo(storedPosition, this, 0, bytes);
+    } else {
+      Mover.forThisThread().decode(stored, storedPosition, this, 0, bytes, conversion);
+    }
+  }
+
   /// Whether the data is one run of `memory`, which begins at [#start].
   boolean flat() {
     return booleans == null && layout.contiguous();

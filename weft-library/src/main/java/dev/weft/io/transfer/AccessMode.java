@@ -32,6 +32,8 @@ public final class AccessMode {
   private final Set<OpenOption> forChannel = new HashSet<>();
   private final Map<String, String> hints = new TreeMap<>();
   private final List<StorageWrapper> wrappers = new ArrayList<>();
+  private final boolean readable;
+  private final boolean writable;
 
   /// @throws IllegalArgumentException if the options are unknown or contradict each other
   public AccessMode(List<? extends OpenOption> options) {
@@ -44,6 +46,8 @@ public final class AccessMode {
         default -> throw new IllegalArgumentException("cannot open a file with " + option);
       }
     }
+    writable = has(WRITE) || has(APPEND);
+    readable = has(READ) || !writable;
     for (StandardOpenOption option : List.of(CREATE, CREATE_NEW, TRUNCATE_EXISTING)) {
       if (has(option) && !writable()) {
         throw new IllegalArgumentException(option + " needs WRITE as well");
@@ -63,11 +67,11 @@ public final class AccessMode {
   }
 
   public boolean readable() {
-    return has(READ) || !writable();
+    return readable;
   }
 
   public boolean writable() {
-    return has(WRITE) || has(APPEND);
+    return writable;
   }
 
   public Set<StandardOpenOption> standardOptions() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.comm.engine.Crew;
 import dev.weft.comm.engine.Envelope;
+import dev.weft.comm.engine.Meeting;
 import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,13 +28,18 @@ public final class Agreement {
   private final Wire wire = new Wire();
   private String lastOperation = "";
   private byte[] lastName = NOTHING;
-  private boolean byMessages;
+  private final int rank;
+
+  /// Null where the ranks agree by messages.
+  private @Nullable Meeting meeting;
+
   private @Nullable Pigeonholes pigeonholes;
 
   public Agreement(Crew crew, Meter meter) {
     this.crew = crew;
     this.meter = meter;
-    byMessages = !crew.sharesMemory();
+    rank = crew.rank();
+    meeting = crew.sharesMemory() ? crew.meeting() : null;
   }
 
   public Crew crew() {
@@ -46,7 +52,7 @@ public final class Agreement {
 
   /// Collective. Chooses the quickest way to meet that the tuning allows.
   public void follow(Tuning tuning) {
-    byMessages = tuning.messages();
+    meeting = tuning.messages() ? null : crew.meeting();
     if (tuning.mapsMemory() && pigeonholes == null) {
       pigeonholes =
           crew.shareMemory(Pigeonholes.BYTES_PER_RANK)
@@ -65,14 +71,13 @@ public final class Agreement {
     try {
       vote = mine.get();
     } catch (IOException | RuntimeException e) {
-      vote = new Failure(crew.rank(), e);
+      vote = new Failure(rank, e);
     }
-    long start = System.nanoTime() - meter.busyNanos();
-    Object answer =
-        byMessages
-            ? overTree(operation, vote, ballot, leader)
-            : crew.convene(operation, vote, votes -> lead(fold(votes, ballot), leader));
-    meter.waited(System.nanoTime() - meter.busyNanos() - start);
+    Object answer = submit(operation, vote, ballot);
+    if (rank == 0) {
+      answer = lead(answer, leader);
+      announce(operation, answer, ballot);
+    }
     if (answer instanceof Failure failure) {
       throw failure.raise(crew.size());
     }
@@ -146,29 +151,63 @@ public final class Agreement {
         });
   }
 
-  private <T> Object overTree(String operation, Object mine, Ballot<T> ballot, Io.Step<T> leader) {
-    int rank = crew.rank();
-    int reach = rank == 0 ? Integer.highestOneBit(2 * crew.size() - 1) : Integer.lowestOneBit(rank);
-    Object value = mine;
+  /// Returns the combination of all votes on rank 0, and its answer on the others.
+  private <T> Object submit(String operation, Object vote, Ballot<T> ballot) {
+    if (meeting != null && rank != 0) {
+      meeting.leave(rank, operation, vote); // first, since rank 0 need not wait for the clock
+    }
+    long start = System.nanoTime();
+    Object value;
+    if (meeting == null) {
+      value = climb(operation, vote, ballot);
+    } else if (rank == 0) {
+      meeting.gather(operation);
+      value = fold(meeting, vote, ballot);
+    } else {
+      value = meeting.awaitAnswer(rank);
+    }
+    meter.lap(Meter.Count.WAIT_TIME, start);
+    return value;
+  }
+
+  private <T> void announce(String operation, Object answer, Ballot<T> ballot) {
+    if (meeting == null) {
+      passDown(operation, answer, ballot);
+    } else {
+      meeting.answer(answer);
+    }
+  }
+
+  /// This rank's children are at the powers of two below this, and its parent is this far down.
+  private int reach() {
+    return rank == 0 ? Integer.highestOneBit(2 * crew.size() - 1) : Integer.lowestOneBit(rank);
+  }
+
+  private <T> Object climb(String operation, Object vote, Ballot<T> ballot) {
+    int reach = reach();
+    Object value = vote;
     for (int step = 1; step < reach && rank + step < crew.size(); step *= 2) {
       value = merge(value, receive(rank + step, operation, ballot), ballot);
     }
-    if (rank == 0) {
-      value = lead(value, leader);
-    } else {
+    if (rank != 0) {
       encode(operation, value, ballot);
       send(rank - reach);
       value = receive(rank - reach, operation, ballot);
+      passDown(operation, value, ballot);
     }
+    return value;
+  }
+
+  private <T> void passDown(String operation, Object answer, Ballot<T> ballot) {
+    int reach = reach();
     if (reach > 1) {
-      encode(operation, value, ballot);
+      encode(operation, answer, ballot);
     }
     for (int step = reach / 2; step > 0; step /= 2) {
       if (rank + step < crew.size()) {
         send(rank + step);
       }
     }
-    return value;
   }
 
   private <T> void encode(String operation, Object value, Ballot<T> ballot) {
@@ -214,10 +253,15 @@ public final class Agreement {
     return ballot.read(in);
   }
 
-  private static <T> Object fold(List<Object> votes, Ballot<T> ballot) {
-    Object all = votes.getFirst();
-    for (int rank = 1; rank < votes.size(); rank++) {
-      all = merge(all, votes.get(rank), ballot);
+  private <T> Object fold(Meeting others, Object vote, Ballot<T> ballot) {
+    Object all = vote;
+    try {
+      for (int other = 1; other < crew.size(); other++) {
+        all = merge(all, others.valueOf(other), ballot);
+      }
+    } catch (RuntimeException | Error e) {
+      others.fail(e);
+      throw e;
     }
     return all;
   }
@@ -229,11 +273,16 @@ public final class Agreement {
     return higher instanceof Failure ? higher : ballot.merge(cast(lower), cast(higher));
   }
 
-  private static <T> Object lead(Object all, Io.Step<T> leader) {
+  private <T> Object lead(Object all, Io.Step<T> leader) {
     try {
       return all instanceof Failure ? all : leader.apply(cast(all));
     } catch (IOException | RuntimeException e) {
       return new Failure(0, e);
+    } catch (Error e) {
+      if (meeting != null) {
+        meeting.fail(e);
+      }
+      throw e;
     }
   }
 

@@ -2,7 +2,8 @@ package dev.weft.io.transfer;
 
 import dev.weft.io.FileStatistics;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 
 /// What one rank has done to one file. Safe for many threads.
 @SuppressWarnings("EnumOrdinal") // Ordinals index the counters.
@@ -27,10 +28,15 @@ public final class Meter {
     WAIT_TIME
   }
 
-  private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
+  /// Not an `AtomicLongArray`, whose variable handles are slow until the compiler has finished.
+  private final AtomicLong[] counts = new AtomicLong[Count.values().length];
+
+  public Meter() {
+    Arrays.setAll(counts, _ -> new AtomicLong());
+  }
 
   public long get(Count count) {
-    return counts.get(count.ordinal());
+    return counts[count.ordinal()].get();
   }
 
   public FileStatistics statistics() {
@@ -54,12 +60,12 @@ public final class Meter {
   }
 
   public void add(Count count, long amount) {
-    counts.addAndGet(count.ordinal(), amount);
+    counts[count.ordinal()].getAndAdd(amount);
   }
 
   public void atLeast(Count count, long amount) {
     if (amount > get(count)) {
-      counts.accumulateAndGet(count.ordinal(), amount, Math::max);
+      counts[count.ordinal()].accumulateAndGet(amount, Math::max);
     }
   }
 
@@ -73,14 +79,5 @@ public final class Meter {
   void sent(Count kind, long bytes) {
     add(Count.MESSAGES, 1);
     add(kind, bytes);
-  }
-
-  /// The time spent on work that rank 0 may do in the middle of an agreement.
-  long busyNanos() {
-    return get(Count.COPY_TIME) + get(Count.IO_TIME);
-  }
-
-  void waited(long nanos) {
-    add(Count.WAIT_TIME, Math.max(0, nanos));
   }
 }

@@ -8,6 +8,7 @@ import dev.weft.io.storage.Locks;
 import dev.weft.io.storage.Storage;
 import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -83,6 +84,32 @@ public final class SharedFile {
     } else {
       independent(writing, pieces, backdrop);
     }
+  }
+
+  /// Whether transfers may have to take locks.
+  public boolean hasLocks() {
+    return locks != Locks.NONE;
+  }
+
+  /// As [#transfer], for one run of a file without locks, which needs no plan. Returns the bytes
+  /// that moved.
+  public int transferRun(String operation, boolean writing, long offset, ByteBuffer bytes)
+      throws IOException {
+    return FlightRecorder.isInitialized()
+        ? TransferEvent.record(this, operation, () -> run(writing, offset, bytes))
+        : run(writing, offset, bytes);
+  }
+
+  private int run(boolean writing, long offset, ByteBuffer bytes) throws IOException {
+    long start = System.nanoTime();
+    int count = bytes.remaining();
+    if (writing) {
+      disk.write(offset, bytes);
+    } else {
+      count = disk.read(offset, bytes);
+    }
+    meter().lap(Meter.Count.IO_TIME, start);
+    return count;
   }
 
   /// Collective. In atomic mode each access holds a lock from its first byte to its last.
@@ -254,7 +281,8 @@ public final class SharedFile {
     if (!agreement.any("finding locks", () -> system == null) && system != null) {
       locks = system;
     } else if (crew().sharesMemory()) {
-      locks = crew().convene("finding locks", true, _ -> Locks.amongThreads());
+      locks =
+          crew().meeting().convene(crew().rank(), "finding locks", true, _ -> Locks.amongThreads());
     }
     return !locks.equals(Locks.NONE);
   }
