@@ -89,7 +89,7 @@ final class Queue {
 
   /// The start of [#data], for the system.
   ByteBuffer buffer(int length) {
-    return buffer.slice(0, length);
+    return buffer.clear().limit(length);
   }
 
   void makeRoom(int length) {
@@ -100,7 +100,10 @@ final class Queue {
 
   private void grow(int length) {
     int roomy = 2 * Integer.highestOneBit(length) + 2 * CACHE_LINE;
-    keep(ByteBuffer.allocateDirect(roomy).alignedSlice(CACHE_LINE).put(0, buffer, 0, dataLength));
+    keep(
+        ByteBuffer.allocateDirect(roomy)
+            .alignedSlice(CACHE_LINE)
+            .put(0, buffer.clear(), 0, dataLength));
   }
 
   private void keep(ByteBuffer memory) {

@@ -29,6 +29,7 @@ public final class Agreement {
   private String lastOperation = "";
   private byte[] lastName = NOTHING;
   private final int rank;
+  private long metAt;
 
   /// Null where the ranks agree by messages.
   private @Nullable Meeting meeting;
@@ -48,6 +49,11 @@ public final class Agreement {
 
   Meter meter() {
     return meter;
+  }
+
+  /// On rank 0 as it leads: when the last vote came in. That saves reading the clock again.
+  long metAt() {
+    return metAt;
   }
 
   /// Collective. Chooses the quickest way to meet that the tuning allows.
@@ -166,7 +172,7 @@ public final class Agreement {
     } else {
       value = meeting.awaitAnswer(rank);
     }
-    meter.lap(Meter.Count.WAIT_TIME, start);
+    metAt = meter.lap(Meter.Count.WAIT_TIME, start);
     return value;
   }
 

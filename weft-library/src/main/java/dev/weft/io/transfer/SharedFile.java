@@ -101,14 +101,13 @@ public final class SharedFile {
   }
 
   private int run(boolean writing, long offset, ByteBuffer bytes) throws IOException {
-    long start = System.nanoTime();
     int count = bytes.remaining();
     if (writing) {
       disk.write(offset, bytes);
     } else {
       count = disk.read(offset, bytes);
     }
-    meter().lap(Meter.Count.IO_TIME, start);
+    meter().lap(Meter.Count.IO_TIME, agreement.metAt());
     return count;
   }
 
