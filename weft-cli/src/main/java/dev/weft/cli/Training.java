@@ -58,6 +58,7 @@ final class Training {
               for (int step = 0; step < 12_000; step++) {
                 file.writeOrdered(few);
                 file.writeAtAll(step, few);
+                comm.barrier();
               }
               file.seekShared(0, Whence.START);
               for (int step = 0; step < 12_000; step++) {

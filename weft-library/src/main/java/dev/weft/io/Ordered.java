@@ -4,6 +4,7 @@ import dev.weft.comm.engine.Counter;
 import dev.weft.datatype.copy.Conversion;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Layout;
+import dev.weft.io.transfer.Meter;
 import dev.weft.io.transfer.SharedFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +37,21 @@ final class Ordered {
 
   /// Returns the bytes that this rank moved. A `refusal` is thrown on all ranks.
   long run(Call call, @Nullable RuntimeException refusal) throws IOException {
+    boolean plain = call.view().solid() && file.isPlain();
     Queue answer =
         file.agreement()
             .agree(
-                call.operation(), () -> join(call, refusal), Queue.BALLOT, all -> serve(call, all));
+                call.operation(),
+                () -> join(call, refusal),
+                Queue.BALLOT,
+                all -> serve(call, all, plain));
     if (!answer.small()) {
       return call.all(
           file, () -> answer.position() + answer.bytesBefore(rank) / call.view().elementSize());
+    }
+    if (plain && rank == 0) {
+      file.meter()
+          .lap(Meter.Count.IO_TIME, file.agreement().metAt()); // now that nobody waits for it
     }
     return call.writing() ? call.buffer().byteSize() : take(call, answer);
   }
@@ -63,29 +72,33 @@ final class Ordered {
   }
 
   /// On rank 0.
-  private Queue serve(Call call, Queue all) throws IOException {
+  private Queue serve(Call call, Queue all, boolean plain) throws IOException {
     long total = all.total();
     long position = pointer.getAndAdd(total / call.view().elementSize());
     if (!all.small()) {
       return reply.answer(all, position, 0);
     }
     if (call.writing()) {
-      move(call, position, all, (int) total);
+      move(call, position, all, (int) total, plain);
       return Queue.WRITTEN;
     }
-    return reply.answer(all, 0, move(call, position, reply, (int) total));
+    return reply.answer(all, 0, move(call, position, reply, (int) total, plain));
   }
 
   /// Between the file and the start of a queue's data.
-  private int move(Call call, long position, Queue queue, int bytes) throws IOException {
+  private int move(Call call, long position, Queue queue, int bytes, boolean plain)
+      throws IOException {
     queue.makeRoom(bytes);
-    View view = call.view();
-    return view.solid() && !file.hasLocks()
-        ? file.transferRun(
-            call.operation(), call.writing(), view.runAt(position, bytes), queue.buffer(bytes))
-        : (int)
-            call.alone(
-                file, position, queue.data().withLayout(Layout.run(0, bytes)), Conversion.NONE);
+    if (!plain) {
+      Region data = queue.data().withLayout(Layout.run(0, bytes));
+      return (int) call.alone(file, position, data, Conversion.NONE);
+    }
+    long offset = call.view().runAt(position, bytes);
+    if (!call.writing()) {
+      return file.disk().read(offset, queue.buffer(bytes));
+    }
+    file.disk().write(offset, queue.buffer(bytes));
+    return bytes;
   }
 
   /// Copies this rank's part of what rank 0 has read, which the end of the file may have cut short.

@@ -100,11 +100,7 @@ public final class Waiter {
       return;
     }
     long start = System.nanoTime();
-    // Two ranks that yield to each other stay on one core long after another has come free. A
-    // thread
-    // that wakes is given an idle core at once.
-    boolean moveOut = pace.spins > 0 && misses == 0;
-    while (!moveOut && tryYield(start)) {
+    while (tryYield(start)) {
       poll();
       if (condition.holds()) {
         return;

@@ -38,7 +38,9 @@ public final class ThreadJob {
 
   private static final int TICKS_TO_ABANDON = 30;
 
-  private static final Waiter.Pace CORE_EACH = new Waiter.Pace(Waiter.SPINS, 200_000, null);
+  /// A core that has gone idle can take milliseconds to wake, in a virtual machine.
+  private static final Waiter.Pace CORE_EACH = new Waiter.Pace(Waiter.SPINS, 10_000_000, null);
+
   private static final Waiter.Pace CROWDED = new Waiter.Pace(0, 50_000, null);
 
   private final List<Rank> ranks = new ArrayList<>();

@@ -38,12 +38,17 @@ public final class AccessMode {
   /// @throws IllegalArgumentException if the options are unknown or contradict each other
   public AccessMode(List<? extends OpenOption> options) {
     for (OpenOption option : options) {
-      switch (option) {
-        case StandardOpenOption known -> standard.add(known);
-        case LinkOption link -> forChannel.add(link);
-        case Hints given -> hints.putAll(given.asMap());
-        case StorageWrapper wrapper -> wrappers.add(wrapper);
-        default -> throw new IllegalArgumentException("cannot open a file with " + option);
+      // Not a switch, which would generate a class while the program waits.
+      if (option instanceof StandardOpenOption known) {
+        standard.add(known);
+      } else if (option instanceof LinkOption link) {
+        forChannel.add(link);
+      } else if (option instanceof Hints given) {
+        hints.putAll(given.asMap());
+      } else if (option instanceof StorageWrapper wrapper) {
+        wrappers.add(wrapper);
+      } else {
+        throw new IllegalArgumentException("cannot open a file with " + option);
       }
     }
     writable = has(WRITE) || has(APPEND);

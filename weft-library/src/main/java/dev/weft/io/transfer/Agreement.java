@@ -51,8 +51,8 @@ public final class Agreement {
     return meter;
   }
 
-  /// On rank 0 as it leads: when the last vote came in. That saves reading the clock again.
-  long metAt() {
+  /// On rank 0: when the last vote of the latest agreement came in.
+  public long metAt() {
     return metAt;
   }
 

@@ -8,7 +8,6 @@ import dev.weft.io.storage.Locks;
 import dev.weft.io.storage.Storage;
 import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -86,29 +85,9 @@ public final class SharedFile {
     }
   }
 
-  /// Whether transfers may have to take locks.
-  public boolean hasLocks() {
-    return locks != Locks.NONE;
-  }
-
-  /// As [#transfer], for one run of a file without locks, which needs no plan. Returns the bytes
-  /// that moved.
-  public int transferRun(String operation, boolean writing, long offset, ByteBuffer bytes)
-      throws IOException {
-    return FlightRecorder.isInitialized()
-        ? TransferEvent.record(this, operation, () -> run(writing, offset, bytes))
-        : run(writing, offset, bytes);
-  }
-
-  private int run(boolean writing, long offset, ByteBuffer bytes) throws IOException {
-    int count = bytes.remaining();
-    if (writing) {
-      disk.write(offset, bytes);
-    } else {
-      count = disk.read(offset, bytes);
-    }
-    meter().lap(Meter.Count.IO_TIME, agreement.metAt());
-    return count;
+  /// Whether a run of the file may go straight to the [#disk], since nothing locks or records it.
+  public boolean isPlain() {
+    return locks == Locks.NONE && !FlightRecorder.isInitialized();
   }
 
   /// Collective. In atomic mode each access holds a lock from its first byte to its last.
