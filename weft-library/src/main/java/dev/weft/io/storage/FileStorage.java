@@ -32,18 +32,28 @@ import org.jspecify.annotations.Nullable;
 /// An interrupt closes such a channel for all its users. Positional calls can be repeated safely,
 /// so this class opens the file again, repeats the call and leaves the interrupt to the caller.
 public final class FileStorage implements Storage {
+  /// In a call of up to this many bytes, the channel's bookkeeping is a noticeable part of the
+  /// time.
+  private static final int SHORT = 16 << 10;
+
+  /// How many more short calls this JVM makes before it is worth linking to the C library for them.
+  /// Only speed depends on it, so threads count with no lock.
+  private static int callsUntilLinking = 1000;
+
   private volatile Path path;
   private final Set<OpenOption> reopenOptions;
   private final @Nullable Object identity;
   private volatile FileChannel channel;
-  private @Nullable LinuxFile linux;
-  private boolean triedLinux;
+  private volatile @Nullable LinuxFile linux;
+  private volatile boolean triedLinux;
+  private final boolean synchronous;
   private boolean closed;
 
   private FileStorage(Path path, Set<OpenOption> options, FileChannel channel) throws IOException {
     this.path = path;
     this.channel = channel;
     reopenOptions = withoutCreation(options);
+    synchronous = options.contains(SYNC) || options.contains(DSYNC);
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (attributes.isDirectory()) {
       throw new FileSystemException(path.toString(), null, "is a folder");
@@ -97,6 +107,10 @@ public final class FileStorage implements Storage {
 
   @Override
   public int read(long offset, ByteBuffer into) throws IOException {
+    int count = shortcut(false, offset, into);
+    if (count > 0) {
+      return count;
+    }
     int start = into.position();
     try {
       return channel.read(into, offset);
@@ -107,6 +121,10 @@ public final class FileStorage implements Storage {
 
   @Override
   public int write(long offset, ByteBuffer from) throws IOException {
+    int count = shortcut(true, offset, from);
+    if (count > 0) {
+      return count;
+    }
     int start = from.position();
     try {
       return channel.write(from, offset);
@@ -117,7 +135,7 @@ public final class FileStorage implements Storage {
 
   @Override
   public boolean edit(long offset, long length, Consumer<MemorySegment> editor) {
-    if (reopenOptions.contains(SYNC) || reopenOptions.contains(DSYNC)) {
+    if (synchronous) {
       return false;
     }
     // A page for which the disk has no room is an InternalError, at the latest when it is unmapped.
@@ -175,26 +193,47 @@ public final class FileStorage implements Storage {
   @Override
   public synchronized void close() throws IOException {
     closed = true;
-    if (linux != null) {
-      linux.close();
-      linux = null;
+    LinuxFile file = linux;
+    linux = null;
+    try {
+      channel.close(); // first: NFS reports a failed write to the first close, and only there
+    } finally {
+      if (file != null) {
+        file.close();
+      }
     }
-    channel.close();
+  }
+
+  /// Moves a short buffer without the channel. Whatever fails or meets the end of the file is left
+  /// to the channel, which can say why.
+  private int shortcut(boolean writing, long offset, ByteBuffer buffer) {
+    if (synchronous || !buffer.isDirect() || buffer.remaining() > SHORT) {
+      return 0;
+    }
+    if (callsUntilLinking > 0) {
+      callsUntilLinking--;
+      return 0;
+    }
+    LinuxFile file = triedLinux ? linux : linux();
+    return file == null ? 0 : file.transfer(writing, offset, buffer);
   }
 
   /// Opened at first use, since linking to the C library takes longer than most small jobs.
   private synchronized @Nullable LinuxFile linux() {
-    if (!triedLinux && !closed && LinuxFile.AVAILABLE && stillAtItsPath()) {
-      linux = LinuxFile.open(path, reopenOptions.contains(WRITE));
+    if (!triedLinux && !closed && Libc.AVAILABLE) {
+      linux = LinuxFile.open(path, reopenOptions.contains(WRITE), identity);
     }
     triedLinux = true;
     return linux;
   }
 
   private boolean stillAtItsPath() {
+    return hasKey(path, identity);
+  }
+
+  static boolean hasKey(Path path, @Nullable Object key) {
     try {
-      return Objects.equals(
-          identity, Files.readAttributes(path, BasicFileAttributes.class).fileKey());
+      return Objects.equals(key, Files.readAttributes(path, BasicFileAttributes.class).fileKey());
     } catch (IOException _) {
       return false;
     }

@@ -1,30 +1,22 @@
 package dev.weft.io.storage;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/// A descriptor of its own on a file, for the two things that Java cannot do: `fallocate`, and
-/// open-file-description locks, which unlike `FileLock` survive the closing of other descriptors.
+/// A descriptor of its own on a file, for what Java cannot do: `fallocate`, open-file-description
+/// locks, which unlike `FileLock` survive the closing of other descriptors, and reads and writes
+/// without a channel's bookkeeping.
 final class LinuxFile implements Locks {
-  /// Without native access the JDK would print a warning, so the library goes without these calls.
-  static final boolean AVAILABLE =
-      "Linux".equals(System.getProperty("os.name"))
-          && ADDRESS.byteSize() == Long.BYTES
-          && LinuxFile.class.getModule().isNativeAccessEnabled();
 
   private static final int O_RDWR = 2;
   private static final int O_CLOEXEC = 0x80000;
@@ -35,26 +27,63 @@ final class LinuxFile implements Locks {
   private static final short F_WRLCK = 1;
   private static final short F_UNLCK = 2;
   private static final int EINTR = 4;
+  private static final int EBADF = 9;
 
   private final int descriptor;
 
   /// The system lets one descriptor's locks replace each other, so its threads take turns.
   private final ReentrantLock turn = new ReentrantLock();
 
+  /// The owner and the calls in progress. The last to leave closes the descriptor, so that no call
+  /// can reach another file that has been given its number.
+  private final AtomicInteger users = new AtomicInteger(1);
+
   private LinuxFile(int descriptor) {
     this.descriptor = descriptor;
   }
 
-  static @Nullable LinuxFile open(Path path, boolean writable) {
+  /// Null unless the path leads to the file with that key.
+  static @Nullable LinuxFile open(Path path, boolean writable, @Nullable Object key) {
+    int descriptor;
     try (Arena arena = Arena.ofConfined()) {
       long name = arena.allocateFrom(path.toString()).address();
-      int descriptor = Plain.call("open", name, O_CLOEXEC | (writable ? O_RDWR : 0), 0, 0);
-      return descriptor < 0 ? null : new LinuxFile(descriptor);
+      descriptor = Libc.call("open", name, O_CLOEXEC | (writable ? O_RDWR : 0), 0, 0);
+    }
+    if (descriptor < 0) {
+      return null;
+    }
+    var file = new LinuxFile(descriptor);
+    if (FileStorage.hasKey(Path.of("/proc/self/fd", Integer.toString(descriptor)), key)) {
+      return file;
+    }
+    file.close();
+    return null;
+  }
+
+  /// Reads or writes some of a direct buffer, and returns how much. Returns 0 or less, with no
+  /// reason, if it moved nothing.
+  int transfer(boolean writing, long offset, ByteBuffer buffer) {
+    if (!enter()) {
+      return -1;
+    }
+    try {
+      int count = (int) Libc.transfer(writing, descriptor, MemorySegment.ofBuffer(buffer), offset);
+      buffer.position(buffer.position() + Math.max(count, 0));
+      return count;
+    } finally {
+      leave();
     }
   }
 
   boolean reserve(long offset, long length) {
-    return Plain.call("fallocate", descriptor, FALLOC_FL_KEEP_SIZE, offset, length) == 0;
+    if (!enter()) {
+      return false;
+    }
+    try {
+      return Libc.call("fallocate", descriptor, FALLOC_FL_KEEP_SIZE, offset, length) == 0;
+    } finally {
+      leave();
+    }
   }
 
   boolean canLock() {
@@ -75,62 +104,43 @@ final class LinuxFile implements Locks {
     };
   }
 
+  /// To be called once.
   void close() {
-    Plain.call("close", descriptor, 0, 0, 0);
+    leave();
+  }
+
+  private void leave() {
+    if (users.decrementAndGet() == 0) {
+      Libc.call("close", descriptor, 0, 0, 0);
+    }
+  }
+
+  private boolean enter() {
+    for (int count; (count = users.get()) > 0; ) {
+      if (users.compareAndSet(count, count + 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /// Returns 0 or the error number.
   private int lock(int command, short type, long low, long high) {
+    if (!enter()) {
+      return EBADF;
+    }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
       MemorySegment flock = arena.allocate(32, Long.BYTES);
       flock.set(JAVA_SHORT, 0, type);
       flock.set(JAVA_LONG, 8, low);
       flock.set(JAVA_LONG, 16, high - low);
-      while ((int) Fcntl.HANDLE.invokeExact(errno, descriptor, command, flock) != 0) {
-        if (errno.get(JAVA_INT, Fcntl.ERRNO) != EINTR) {
-          return errno.get(JAVA_INT, Fcntl.ERRNO);
-        }
-      }
-      return 0;
-    } catch (Throwable e) {
-      throw new IllegalStateException("cannot call fcntl", e);
+      int error;
+      do {
+        error = Libc.fcntl(descriptor, command, flock);
+      } while (error == EINTR);
+      return error;
+    } finally {
+      leave();
     }
-  }
-
-  private static MemorySegment function(String name) {
-    return Linker.nativeLinker().defaultLookup().findOrThrow(name);
-  }
-
-  /// Calls with up to four integer arguments, which 64-bit Linux passes in registers. One handle
-  /// serves them all, since each takes milliseconds to make.
-  @SuppressWarnings("restricted")
-  private static final class Plain {
-    static final MethodHandle HANDLE =
-        Linker.nativeLinker()
-            .downcallHandle(
-                FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-
-    static int call(String name, long a, long b, long c, long d) {
-      try {
-        return (int) HANDLE.invokeExact(function(name), a, b, c, d);
-      } catch (Throwable e) {
-        throw new IllegalStateException("cannot call " + name, e);
-      }
-    }
-  }
-
-  @SuppressWarnings("restricted")
-  private static final class Fcntl {
-    static final long ERRNO =
-        Linker.Option.captureStateLayout()
-            .byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-    static final MethodHandle HANDLE =
-        Linker.nativeLinker()
-            .downcallHandle(
-                function("fcntl"),
-                FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, ADDRESS),
-                Linker.Option.firstVariadicArg(2),
-                Linker.Option.captureCallState("errno"));
   }
 }
