@@ -5,6 +5,8 @@ import static dev.weft.testing.Outside.Mpi.OPEN_MPI;
 
 import dev.weft.comm.Comm;
 import dev.weft.io.FileHazardsTest;
+import dev.weft.io.Hints;
+import dev.weft.io.OrderedTest;
 import dev.weft.io.RawFiles;
 import dev.weft.io.RawProgram;
 import dev.weft.netcdf.NcProgram;
@@ -37,6 +39,11 @@ class FileEnginesTest {
     for (int seed = 0; seed < 2 * PROGRAMS; seed++) {
       RawProgram.run(comm, folder.resolve("raw"), 1000L * comm.size() + seed);
     }
+  }
+
+  @Scenario
+  static void orderedSeries(Comm comm, Path folder) throws IOException {
+    OrderedTest.series(comm, folder.resolve("series"), Hints.none());
   }
 
   @Scenario

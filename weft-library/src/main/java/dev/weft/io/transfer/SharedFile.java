@@ -70,7 +70,7 @@ public final class SharedFile {
       String operation, boolean writing, Io.Source<List<Piece>> pieces, Backdrop backdrop)
       throws IOException {
     var call = new Collective(this, writing, backdrop);
-    return FlightRecorder.isInitialized()
+    return recording()
         ? TransferEvent.record(this, operation, () -> call.run(operation, pieces))
         : call.run(operation, pieces);
   }
@@ -78,7 +78,7 @@ public final class SharedFile {
   /// Reads or writes with no other rank.
   public void transfer(String operation, boolean writing, List<Piece> pieces, List<Piece> backdrop)
       throws IOException {
-    if (FlightRecorder.isInitialized()) {
+    if (recording()) {
       TransferEvent.record(this, operation, () -> independent(writing, pieces, backdrop));
     } else {
       independent(writing, pieces, backdrop);
@@ -87,7 +87,7 @@ public final class SharedFile {
 
   /// Whether a run of the file may go straight to the [#disk], since nothing locks or records it.
   public boolean isPlain() {
-    return locks == Locks.NONE && !FlightRecorder.isInitialized();
+    return locks == Locks.NONE && !recording();
   }
 
   /// Collective. In atomic mode each access holds a lock from its first byte to its last.
@@ -231,6 +231,11 @@ public final class SharedFile {
       executor.alone(backdrop, pieces, span);
     }
     return executor.outOfRange();
+  }
+
+  /// The first test spares a program that never records from loading the event's classes.
+  private static boolean recording() {
+    return FlightRecorder.isInitialized() && new TransferEvent().isEnabled();
   }
 
   private static Span span(boolean writing, List<Piece> backdrop, List<Piece> pieces) {
