@@ -50,8 +50,8 @@ final class Ordered {
           file, () -> answer.position() + answer.bytesBefore(rank) / call.view().elementSize());
     }
     if (plain && rank == 0) {
-      file.meter()
-          .lap(Meter.Count.IO_TIME, file.agreement().metAt()); // now that nobody waits for it
+      // Reading the clock is left until no other rank waits for it.
+      file.meter().lap(Meter.Count.IO_TIME, file.agreement().metAt());
     }
     return call.writing() ? call.buffer().byteSize() : take(call, answer);
   }
@@ -85,7 +85,7 @@ final class Ordered {
     return reply.answer(all, 0, move(call, position, reply, (int) total, plain));
   }
 
-  /// Between the file and the start of a queue's data.
+  /// Between the file and the start of a queue's data. A `plain` run needs no plan.
   private int move(Call call, long position, Queue queue, int bytes, boolean plain)
       throws IOException {
     queue.makeRoom(bytes);

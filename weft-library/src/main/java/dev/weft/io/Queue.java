@@ -87,7 +87,7 @@ final class Queue {
     return dataLength;
   }
 
-  /// The start of [#data], for the system.
+  /// The start of [#data], valid until the next call.
   ByteBuffer buffer(int length) {
     return buffer.clear().limit(length);
   }

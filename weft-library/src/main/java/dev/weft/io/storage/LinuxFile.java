@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /// locks, which unlike `FileLock` survive the closing of other descriptors, and reads and writes
 /// without a channel's bookkeeping.
 final class LinuxFile implements Locks {
-
   private static final int O_RDWR = 2;
   private static final int O_CLOEXEC = 0x80000;
   private static final long FALLOC_FL_KEEP_SIZE = 1;

@@ -1,6 +1,7 @@
 package dev.weft.io.transfer;
 
 import dev.weft.comm.engine.Crew;
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Footprint;
@@ -160,7 +161,7 @@ final class Executor {
   }
 
   private Consumer<MemorySegment> copier(List<Footprint> parts) {
-    return message -> attempt(Count.COPY_TIME, () -> copy(parts, Piece.packed(message)));
+    return message -> attempt(Count.COPY_TIME, () -> copy(parts, Regions.of(message)));
   }
 
   /// One window whose pieces are all in reach.

@@ -53,13 +53,8 @@ public final class Piece extends Footprint {
 
   /// A piece that is one run of the file.
   public static Piece of(long offset, MemorySegment bytes) {
-    Region memory = packed(bytes);
+    Region memory = Regions.of(bytes);
     return new Piece(memory.layout(), offset, 0, memory.size(), memory, 0, Conversion.NONE, null);
-  }
-
-  /// All of `bytes` as a region.
-  public static Region packed(MemorySegment bytes) {
-    return Region.of(bytes, 0, Layout.run(0, bytes.byteSize()));
   }
 
   /// Refuses memory that a transfer could only fail on, before it has begun.

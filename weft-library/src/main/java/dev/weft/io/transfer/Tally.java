@@ -1,10 +1,10 @@
 package dev.weft.io.transfer;
 
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Footprint;
 import dev.weft.io.plan.Span;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Tally {
 
   /// Takes along a copy of the pieces' bytes, which any thread can reach and a message can carry.
   List<Piece> carry(List<Piece> originals) {
-    Region copy = Piece.packed(MemorySegment.ofArray(new byte[(int) bytes]));
+    Region copy = Regions.of(new byte[(int) bytes]);
     long position = 0;
     for (Piece piece : originals) {
       complain(piece.encode(Mover.forThisThread(), copy, position));
@@ -98,7 +98,7 @@ final class Tally {
   static void writePieces(List<Piece> pieces, Wire out) {
     out.putFootprints(pieces);
     ByteBuffer data = out.room((int) Footprint.bytes(pieces));
-    Region message = Piece.packed(MemorySegment.ofArray(out.array()));
+    Region message = Regions.of(out.array());
     for (Piece piece : pieces) {
       piece.encode(Mover.forThisThread(), message, data.position());
       data.position(data.position() + (int) piece.bytes());
@@ -109,7 +109,7 @@ final class Tally {
     List<Footprint> footprints = Wire.getFootprints(in);
     byte[] data = new byte[(int) Footprint.bytes(footprints)];
     in.get(data);
-    return storedIn(Piece.packed(MemorySegment.ofArray(data)), footprints);
+    return storedIn(Regions.of(data), footprints);
   }
 
   private static List<Piece> storedIn(Region memory, List<? extends Footprint> footprints) {

@@ -1,5 +1,6 @@
 package dev.weft.netcdf.log;
 
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.copy.Mover;
 import dev.weft.datatype.copy.Region;
 import dev.weft.io.plan.Footprint;
@@ -38,7 +39,7 @@ final class LogWriter implements Closeable {
   private final Meter meter;
   private final Deque<Full> full = new ArrayDeque<>();
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
-  private final Region bufferRegion = Piece.packed(MemorySegment.ofBuffer(buffer));
+  private final Region bufferRegion = Regions.of(MemorySegment.ofBuffer(buffer));
   private final CRC32C checksum = new CRC32C();
   private Disk segment;
   private long segments;

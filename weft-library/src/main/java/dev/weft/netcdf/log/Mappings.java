@@ -1,7 +1,7 @@
 package dev.weft.netcdf.log;
 
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.copy.Region;
-import dev.weft.io.transfer.Piece;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
@@ -19,7 +19,7 @@ final class Mappings implements AutoCloseable {
     Region region = mapped.get(segment);
     if (region == null) {
       try (FileChannel channel = FileChannel.open(segment)) {
-        region = Piece.packed(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+        region = Regions.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
       }
       mapped.put(segment, region);
     }

@@ -1,5 +1,6 @@
 package dev.weft.netcdf.store;
 
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Layout;
 import dev.weft.io.plan.Footprint;
@@ -70,7 +71,7 @@ final class Relocation {
     long end = next.fileLength(records);
     long step = CHUNK * source.crew().size();
     try (Arena arena = Arena.ofConfined()) {
-      Region buffer = Piece.packed(arena.allocate(Math.min(CHUNK, end)));
+      Region buffer = Regions.of(arena.allocate(Math.min(CHUNK, end)));
       for (long low = CHUNK * source.crew().rank(); low < end; low += step) {
         writeChunk(target, chosen, low, low + CHUNK, buffer);
       }
