@@ -3,6 +3,7 @@ package dev.weft.io;
 import dev.weft.datatype.Datatype;
 import dev.weft.datatype.layout.Layout;
 import dev.weft.datatype.type.Types;
+import dev.weft.io.storage.FileSystemKind;
 import dev.weft.io.transfer.Simulation;
 import dev.weft.io.tuning.Hint;
 import dev.weft.io.tuning.Placement;
@@ -52,14 +53,16 @@ public record AccessPlan(
   /// @param dataMessages messages of its data, one for each window that it touches
   /// @param dataBytes their bytes
   /// @param bufferBytes the most memory that it needs beyond its data
-  /// @param rounds the windows that it writes, each with one system call unless it has holes
+  /// @param rounds the windows that it writes
+  /// @param ioCalls its system calls: one for each window, and an estimate where that has holes
   public record Load(
       long layoutMessages,
       long layoutBytes,
       long dataMessages,
       long dataBytes,
       long bufferBytes,
-      long rounds) {}
+      long rounds,
+      long ioCalls) {}
 
   /// Keeps copies of the lists.
   public AccessPlan {
@@ -69,6 +72,8 @@ public record AccessPlan(
 
   /// Plans a write in which each rank fills the bytes of one datatype, laid over the file from byte
   /// 0. Unless the hints name a file system, it is one that several nodes share.
+  ///
+  /// @throws IllegalArgumentException if there are too many ranks, or pairs of rank and aggregator
   public static AccessPlan ofWrite(
       int ranks, int ranksPerNode, Hints hints, IntFunction<Datatype> bytesOfRank) {
     if (ranks < 1 || ranks > MAX_RANKS || ranksPerNode < 1) {
@@ -77,7 +82,11 @@ public record AccessPlan(
               .formatted(ranks, ranksPerNode, MAX_RANKS));
     }
     Map<String, String> all = new TreeMap<>(hints.asMap());
-    all.putIfAbsent(Hint.WEFT_FILE_SYSTEM.key(), "shared");
+    all.putIfAbsent(Hint.WEFT_FILE_SYSTEM.key(), FileSystemKind.OTHER);
+    if (Placement.needsHosts(all)) {
+      throw new IllegalArgumentException(
+          "hint cb_config_list: a plan's nodes have no names, so give one number for all, as in *:2");
+    }
     var placement = new Placement(ranks, rank -> rank / ranksPerNode, List.of(), false);
     return new Simulation(
             new Tuning(all, placement), placement, rank -> layout(bytesOfRank.apply(rank)))

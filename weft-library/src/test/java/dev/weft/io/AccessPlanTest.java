@@ -2,6 +2,7 @@ package dev.weft.io;
 
 import static dev.weft.datatype.Datatype.FLOAT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.weft.Weft;
 import dev.weft.comm.Grid;
@@ -56,7 +57,7 @@ class AccessPlanTest {
             FileStatistics real = file.statistics();
             Load planned = plan.ranks().get(comm.rank());
             assertThat(real.dataBytes()).isEqualTo(planned.dataBytes());
-            assertThat(real.writeCalls()).isEqualTo(planned.rounds());
+            assertThat(real.writeCalls()).isEqualTo(planned.ioCalls());
             assertThat(real.peakBufferBytes()).isLessThanOrEqualTo(planned.bufferBytes());
             if (comm.rank() % 2
                 == 1) { // a leaf of the tree, which sends one message in each agreement
@@ -76,6 +77,42 @@ class AccessPlanTest {
         .containsExactly(small.layoutMessages(), small.layoutBytes());
     assertThat(large.bufferBytes()).isLessThanOrEqualTo(8 << 20);
     assertThat(large.dataBytes()).isEqualTo(64 * small.dataBytes());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"disable, 3840", "automatic, 2"})
+  void countsTheCallsForWindowsWithHoles(String sieving, long calls) {
+    Hints hints =
+        Hints.parse(
+            "weft_file_system=local;ind_wr_buffer_size=4m;romio_cb_write=disable;romio_ds_write="
+                + sieving);
+    IntFunction<Datatype> columns =
+        rank ->
+            Datatype.subarray(
+                new long[] {3840, 128}, new long[] {3840, 32}, new long[] {0, 32L * rank}, FLOAT);
+    assertThat(AccessPlan.ofWrite(4, 4, hints, columns).ranks())
+        .allSatisfy(load -> assertThat(load.ioCalls()).isCloseTo(calls, within(calls / 1000)));
+    Weft.run(
+        4,
+        comm -> {
+          try (var file = RawFiles.readWrite(comm, folder.resolve("columns"), hints)) {
+            file.setView(0, FLOAT, columns.apply(comm.rank()));
+            file.writeAll(Buf.of(new float[3840 * 32]));
+            assertThat(file.statistics().writeCalls()).isEqualTo(calls);
+          }
+        });
+  }
+
+  @Test
+  void anEstimateSendsNoMoreThanARankHas() {
+    AccessPlan plan = AccessPlan.ofWrite(512, 32, Hints.none(), cube(512, 32_768));
+    assertThat(plan.exact()).isFalse();
+    assertThat(plan.ranks().stream().filter(load -> load.rounds() == 0))
+        .hasSize(496)
+        .allSatisfy(load -> {
+          assertThat(load.dataBytes()).isEqualTo(plan.bytes() / 512);
+          assertThat(load.bufferBytes()).isBetween(1L, 2 * plan.window());
+        });
   }
 
   @Test

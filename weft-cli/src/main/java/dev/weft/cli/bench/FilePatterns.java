@@ -14,12 +14,19 @@ final class FilePatterns {
   private static final Distribution WHOLE = Distribution.none();
   private static final Distribution SPLIT = Distribution.block();
 
+  private static final long MOST_DEALT = 5_000_000_000L;
+
   private FilePatterns() {}
 
   static IntFunction<Datatype> of(Benchmark benchmark, Scale scale, int ranks) {
     long a = scale.a();
     long b = scale.b();
     long c = scale.c();
+    if (benchmark == Benchmark.IRREGULAR && (double) b * c * Math.max(ranks, 64) > MOST_DEALT) {
+      throw new IllegalArgumentException(
+          "irregular is planned element by element, for b x c x ranks of at most %d, with 64 ranks or more counted"
+              .formatted(MOST_DEALT));
+    }
     return rank ->
         switch (benchmark) {
           case SLAB -> rows(Share.of(a, ranks, rank), b, c);
@@ -36,9 +43,12 @@ final class FilePatterns {
                   IrregularWorkload.deal(ranks, rank, b, c)
                       .floats()
                       .resized(0, Float.BYTES * b * c));
-          case E3SM, FLOOR ->
-              throw new IllegalArgumentException(benchmark + " has no pattern to plan");
+          case E3SM, FLOOR -> throw none(benchmark);
         };
+  }
+
+  static IllegalArgumentException none(Benchmark benchmark) {
+    return new IllegalArgumentException(benchmark + " has no pattern to plan");
   }
 
   /// Floats `[a][b][c]`, split along all three dimensions.

@@ -6,6 +6,7 @@ import dev.weft.datatype.Datatype;
 import dev.weft.io.AccessPlan;
 import dev.weft.io.Hints;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,6 +33,8 @@ import picocli.CommandLine.Spec;
       "  weft plan -n 16384 --grid block a=4096 b=4096 c=4096"
     })
 public final class PlanCommand implements Runnable {
+  private static final long LARGEST_FILE = 1L << 62;
+
   @Spec private CommandSpec spec = CommandSpec.create();
 
   @Option(
@@ -76,25 +79,40 @@ public final class PlanCommand implements Runnable {
     spec.commandLine().getOut().flush();
   }
 
-  /// Realms repeat unless the hints say otherwise, as in ROMIO's simulator.
+  /// Realms repeat as in ROMIO's simulator, unless a hint is for those that do not.
   private AccessPlan planBounds() {
     if (words.size() != 3) {
       throw new IllegalArgumentException("give the aggregators, the first byte and the last byte");
     }
-    int aggregators = Math.clamp(Sizes.parse(words.get(0)), 0, Integer.MAX_VALUE);
+    long aggregators = Sizes.parse(words.get(0));
     long first = Sizes.parse(words.get(1));
     long last = Sizes.parse(words.get(2));
+    if (aggregators < 1 || aggregators > AccessPlan.MAX_RANKS) {
+      throw new IllegalArgumentException(
+          "%d aggregators: a plan takes 1 to %d".formatted(aggregators, AccessPlan.MAX_RANKS));
+    }
+    if (last >= LARGEST_FILE) {
+      throw new IllegalArgumentException("the last byte must lie below " + LARGEST_FILE);
+    }
     if (last < first) {
       throw new IllegalArgumentException(
           "the last byte, %d, lies before the first, %d".formatted(last, first));
     }
     Datatype range = Datatype.hindexedBlock(last - first + 1, new long[] {first}, Datatype.BYTE);
-    Hints settings = Hints.parse("romio_cb_write=enable;romio_cb_pfr=automatic;" + hints);
+    Hints settings = Hints.parse(hints).with("romio_cb_write", "enable");
+    if (Collections.disjoint(
+        settings.asMap().keySet(),
+        List.of("romio_cb_pfr", "striping_unit", "romio_min_fdomain_size"))) {
+      settings = settings.with("romio_cb_pfr", "automatic");
+    }
     return AccessPlan.ofWrite(
-        aggregators, 1, settings, rank -> Datatype.contiguous(rank == 0 ? 1 : 0, range));
+        (int) aggregators, 1, settings, rank -> Datatype.contiguous(rank == 0 ? 1 : 0, range));
   }
 
   private AccessPlan planWorkload() {
+    if (words.contains(Benchmark.E3SM.toString())) {
+      throw FilePatterns.none(Benchmark.E3SM);
+    }
     var agenda = new Agenda(words);
     Benchmark benchmark = agenda.benchmarks().getFirst();
     if (agenda.benchmarks().size() > 1 || (grid && benchmark != Benchmark.BLOCK)) {

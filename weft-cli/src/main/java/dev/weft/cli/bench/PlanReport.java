@@ -23,7 +23,7 @@ record PlanReport(AccessPlan plan, PrintWriter out) {
         "%d ranks, %s: %s, in windows of %s.%n",
         plan.ranks().size(), Sizes.format(plan.bytes()), who, Sizes.format(plan.window()));
     if (!plan.exact()) {
-      out.println("Rounds and data messages are scaled up from the first rounds.");
+      out.println("Rounds, I/O calls and data messages are estimated from the first rounds.");
     }
   }
 
@@ -61,7 +61,7 @@ record PlanReport(AccessPlan plan, PrintWriter out) {
     row("data messages", Load::dataMessages, Long::toString);
     row("data bytes", Load::dataBytes, Sizes::format);
     row("buffer memory", Load::bufferBytes, Sizes::format);
-    row("I/O calls", Load::rounds, Long::toString);
+    row("I/O calls", Load::ioCalls, Long::toString);
   }
 
   private void row(String name, ToLongFunction<Load> measure, LongFunction<String> format) {

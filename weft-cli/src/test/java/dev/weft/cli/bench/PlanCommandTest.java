@@ -16,6 +16,16 @@ class PlanCommandTest {
   }
 
   @Test
+  void boundsFollowTheHintsForRealmsThatDoNotRepeat() {
+    assertThat(
+            words(
+                weft("plan", 3, 100, 1099, "--hints", "striping_unit=256;romio_cb_write=disable")
+                    .succeeded()
+                    .text()))
+        .contains("0 0 100 412 1000 1 1", "1 1 512 256 1000 1 1", "2 2 768 332 1000 1 1");
+  }
+
+  @Test
   void layoutMessagesDoNotGrowWithTheArray() {
     assertThat(layoutLines(4096)).hasSize(2).isEqualTo(layoutLines(1024));
   }
@@ -45,6 +55,11 @@ class PlanCommandTest {
     assertThat(weft("plan", 3, 100, 99).stderr()).contains("lies before").hasLineCount(1);
     assertThat(weft("plan", "-n", 0, "slab").stderr()).contains("0 ranks").hasLineCount(1);
     assertThat(weft("plan", "--hints", "cb_nodes=x", "slab").stderr()).contains("cb_nodes");
+    assertThat(weft("plan", 0, 1, 2).stderr()).contains("0 aggregators");
+    assertThat(weft("plan", 3, 0, Long.MAX_VALUE).stderr()).contains("must lie below");
+    assertThat(weft("plan", "e3sm").stderr()).contains("no pattern to plan");
+    assertThat(weft("plan", "irregular", "b=100000", "c=100000").stderr()).contains("at most");
+    assertThat(weft("plan", "--hints", "cb_config_list=a:4", "slab").stderr()).contains("no names");
   }
 
   private static List<String> layoutLines(int side) {

@@ -18,10 +18,13 @@ public enum FileSystemKind {
   /// Anything else is treated as a file system that other machines may share.
   UNKNOWN;
 
+  /// The name for every type that Weft does not know.
+  public static final String OTHER = "other";
+
   /// Finding the type means reading the table of mounts, which takes longer than a small job.
   private static final Map<Object, String> TYPE_BY_DEVICE = new ConcurrentHashMap<>();
 
-  /// The system's name for the type of the file system that holds a file.
+  /// The system's name for the type of the file system that holds a file, or [#OTHER].
   public static String typeOf(Path file) {
     try {
       Object device = Files.getAttribute(file, "unix:dev");
@@ -30,9 +33,9 @@ public enum FileSystemKind {
         type = Files.getFileStore(file).type();
         TYPE_BY_DEVICE.put(device, type);
       }
-      return type;
+      return named(type) == UNKNOWN ? OTHER : type;
     } catch (IOException | UnsupportedOperationException _) {
-      return "unknown";
+      return OTHER;
     }
   }
 

@@ -24,6 +24,9 @@ public final class Simulation {
   /// The steps that are followed in all. Beyond them, the counts are scaled up.
   private static final long MOST_STEPS = 4 << 20;
 
+  /// The most pairs of a rank and a realm in which it has data. Each takes time and memory.
+  private static final long MOST_PAIRS = 2 << 20;
+
   private record Client(int rank, List<Piece> pieces) {}
 
   private static final class Counts {
@@ -33,7 +36,15 @@ public final class Simulation {
     long dataBytes;
     long bufferBytes;
     long windows;
+    long calls;
+
+    /// The memory of its window.
     long windowBytes;
+
+    /// The realms in which it has data, and how many of them are not its own.
+    int realms;
+
+    int otherRealms;
   }
 
   private final Tuning tuning;
@@ -41,6 +52,9 @@ public final class Simulation {
   private final List<List<Piece>> pieces;
   private final Counts[] counts;
   private final Wire wire = new Wire();
+  private long pairs;
+  private long followedSteps;
+  private long followedBytes;
   private boolean stoppedEarly;
 
   /// `layouts` gives the bytes of the file that a rank writes.
@@ -83,6 +97,7 @@ public final class Simulation {
     List<AccessPlan.Realm> described = new ArrayList<>();
     for (int realm = 0; realm < realms.count(); realm++) {
       int aggregator = tuning.aggregator(realm);
+      counts[aggregator].windowBytes = clients.get(realm).isEmpty() ? 0 : window;
       var schedule = new Schedule(realms, window, false);
       for (Client client : clients.get(realm)) {
         schedule.add(client.rank, realm, client.pieces);
@@ -125,12 +140,20 @@ public final class Simulation {
         IntStream.range(0, realms.count()).<List<Client>>mapToObj(_ -> new ArrayList<>()).toList();
     for (int rank = 0; rank < counts.length; rank++) {
       var dealt = realms.deal(pieces.get(rank));
+      counts[rank].realms = dealt.size();
+      pairs += dealt.size();
+      if (pairs > MOST_PAIRS) {
+        throw new IllegalArgumentException(
+            "a plan follows at most %d pairs of a rank and an aggregator that has its data; give fewer ranks, or fewer aggregators with cb_nodes"
+                .formatted(MOST_PAIRS));
+      }
       if (tuning.allToAll()) {
         IntStream.range(0, realms.count()).forEach(realm -> dealt.putIfAbsent(realm, List.of()));
       }
       for (var share : dealt.entrySet()) {
         if (!share.getValue().isEmpty()) {
           clients.get(share.getKey()).add(new Client(rank, share.getValue()));
+          counts[rank].otherRealms += tuning.aggregator(share.getKey()) == rank ? 0 : 1;
         }
         if (tuning.aggregator(share.getKey()) != rank) {
           wire.clear().putFootprints(share.getValue());
@@ -149,9 +172,15 @@ public final class Simulation {
         return;
       }
       counts[writer].windows++;
+      List<Footprint> parts = new ArrayList<>();
+      round.forEach(step -> parts.addAll(step.parts()));
+      Span span = Span.of(parts);
+      counts[writer].calls += callsFor(parts, span);
+      counts[writer].windowBytes = Math.max(counts[writer].windowBytes, span.length());
+      followedSteps += round.size();
       for (Step step : round) {
         long bytes = Footprint.bytes(step.parts());
-        counts[writer].windowBytes += bytes;
+        followedBytes += bytes;
         if (step.client() != writer) {
           Counts client = counts[step.client()];
           client.dataMessages++;
@@ -164,20 +193,49 @@ public final class Simulation {
     }
   }
 
+  /// Runs of different ranks are taken not to touch, unless they leave no hole at all.
+  private long callsFor(List<Footprint> parts, Span span) {
+    if (span.bytes() >= span.length()) {
+      return 1;
+    }
+    long runs = Footprint.runs(parts);
+    boolean canSieve = tuning.rewritesHoles() || tuning.fileSystem().local();
+    return canSieve && Window.sievingPays(tuning, runs, span.bytes(), span.length()) ? 2 : runs;
+  }
+
+  /// Completes the counts from the rounds that were followed, which some ranks had no part in.
+  private void extrapolate(long allBytes, long window) {
+    double scale = (double) allBytes / followedBytes;
+    long usualMessage = Math.ceilDiv(followedBytes, followedSteps);
+    for (int rank = 0; rank < counts.length; rank++) {
+      Counts own = counts[rank];
+      own.windows = Math.round(scale * own.windows);
+      own.calls = Math.round(scale * own.calls);
+      if (own.otherRealms > 0) {
+        double sent = (double) own.otherRealms / own.realms;
+        own.dataBytes = Math.round(sent * Footprint.bytes(pieces.get(rank)));
+        own.dataMessages = Math.max(own.otherRealms, Math.ceilDiv(own.dataBytes, usualMessage));
+        own.bufferBytes = Math.max(own.bufferBytes, Pipeline.ringFor(usualMessage, window));
+      }
+    }
+  }
+
   private AccessPlan result(
       AccessPlan.Method method, Tally all, long window, List<AccessPlan.Realm> realms) {
-    long followed = Arrays.stream(counts).mapToLong(rank -> rank.windowBytes).sum();
-    double scale = stoppedEarly ? (double) all.bytes / followed : 1;
+    if (stoppedEarly) {
+      extrapolate(all.bytes, window);
+    }
     List<AccessPlan.Load> loads = new ArrayList<>();
     for (Counts rank : counts) {
       loads.add(
           new AccessPlan.Load(
               rank.layoutMessages,
               rank.layoutBytes,
-              Math.round(scale * rank.dataMessages),
-              Math.round(scale * rank.dataBytes),
-              rank.bufferBytes + (rank.windows > 0 ? window : 0),
-              Math.round(scale * rank.windows)));
+              rank.dataMessages,
+              rank.dataBytes,
+              rank.bufferBytes + rank.windowBytes,
+              rank.windows,
+              rank.calls));
     }
     return new AccessPlan(method, all.bytes, window, realms, loads, !stoppedEarly);
   }

@@ -157,11 +157,7 @@ final class Window {
     coverage.mark(parts);
     int runs = coverage.runs();
     long bytes = Math.min(Footprint.bytes(parts), high - low);
-    Choice sieving = tuning.sieving(true, 100 * bytes / (high - low));
-    boolean pays =
-        sieving == Choice.ENABLE
-            || (sieving == Choice.AUTOMATIC && runs > SIEVE_COST + (high - low) / CALL_COST);
-    if (runs > 1 && pays) {
+    if (sievingPays(tuning, runs, bytes, high - low)) {
       if (mayRewriteHoles) {
         rewrite(parts);
         return;
@@ -175,6 +171,14 @@ final class Window {
       write(start, end);
       start = coverage.nextCovered(end);
     }
+  }
+
+  /// Whether a window of that length, with `bytes` to write in `runs`, is best written as a whole.
+  static boolean sievingPays(Tuning tuning, long runs, long bytes, long length) {
+    Choice sieving = tuning.sieving(true, 100 * bytes / length);
+    return runs > 1
+        && (sieving == Choice.ENABLE
+            || (sieving == Choice.AUTOMATIC && runs > SIEVE_COST + length / CALL_COST));
   }
 
   /// Classic data sieving, under the lock that every write to this file takes.
