@@ -17,7 +17,7 @@ import java.time.Duration;
 /// @param plan time spent deciding who moves what
 /// @param exchange time spent waiting for messages of layouts and data
 /// @param copy time spent gathering, scattering and converting
-/// @param io time spent in system calls
+/// @param io time spent in system calls, and all that rank 0 does for a small ordered call
 /// @param waiting time spent waiting for other ranks to arrive or to finish
 /// @param bytesLogged bytes written to the burst buffer's log
 /// @param peakDrainBytes the most data that went from the log to the file in one write

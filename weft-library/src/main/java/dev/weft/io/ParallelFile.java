@@ -11,7 +11,6 @@ import dev.weft.io.transfer.Opening;
 import dev.weft.io.transfer.SharedFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -56,10 +55,11 @@ public final class ParallelFile implements Closeable {
     }
   }
 
-  /// Deletes a file. Collective: when it returns, the file is gone for every rank.
+  /// Deletes a file. Collective, with the same path: when it returns, the file is gone for every
+  /// rank.
   public static void delete(Comm comm, Path path) throws IOException {
     try (var opening = new Opening(comm, path)) {
-      opening.agreement().together("delete", () -> {}, () -> Files.delete(path));
+      opening.delete();
     }
   }
 

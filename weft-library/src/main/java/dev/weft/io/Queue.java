@@ -14,6 +14,11 @@ import java.util.Arrays;
 /// every store takes a cache line away from the threads that read it.
 final class Queue {
   private static final int CACHE_LINE = 64;
+
+  /// Direct memory saves a copy, but it stays until a collection that its size does not bring
+  /// nearer.
+  private static final int MOST_DIRECT = 2048;
+
   private static final ByteBuffer NO_DATA = ByteBuffer.allocate(0);
 
   /// The answer to a small write.
@@ -99,11 +104,12 @@ final class Queue {
   }
 
   private void grow(int length) {
-    int roomy = 2 * Integer.highestOneBit(length) + 2 * CACHE_LINE;
-    keep(
-        ByteBuffer.allocateDirect(roomy)
-            .alignedSlice(CACHE_LINE)
-            .put(0, buffer.clear(), 0, dataLength));
+    int roomy = 2 * Integer.highestOneBit(length);
+    ByteBuffer memory =
+        roomy > MOST_DIRECT
+            ? ByteBuffer.allocate(roomy)
+            : ByteBuffer.allocateDirect(roomy + 2 * CACHE_LINE).alignedSlice(CACHE_LINE);
+    keep(memory.put(0, buffer.clear(), 0, dataLength));
   }
 
   private void keep(ByteBuffer memory) {

@@ -33,11 +33,19 @@ class HintsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "cb_nodes=0", "cb_nodes=two", "cb_buffer_size=0", "cb_buffer_size=99999999999999999999",
-        "cb_buffer_size=9007199254740993GiB", "romio_ds_write=on", "cb_config_list=a:b",
-            "striping_unit=-1",
-        "romio_cb_ds_threshold=101", "nc_burst_buf", "nc_burst_buf_dirname=",
-            "cb_config_list=a\0b:1"
+        "cb_nodes=0",
+        "cb_nodes=two",
+        "cb_buffer_size=0",
+        "cb_buffer_size=99999999999999999999",
+        "cb_buffer_size=9007199254740993GiB",
+        "romio_ds_write=on",
+        "cb_config_list=a:b",
+        "striping_unit=-1",
+        "romio_cb_ds_threshold=101",
+        "nc_burst_buf",
+        "nc_burst_buf_dirname=",
+        "cb_config_list=a\0b:1",
+        "weft_file_system=lokal"
       })
   void badValueNamesItsKey(String text) {
     assertThatIllegalArgumentException()
@@ -63,6 +71,15 @@ class HintsTest {
         .isThrownBy(
             () -> HintText.withEnvironment(program, Map.of("PNETCDF_HINTS", "cb_nodes=x")::get))
         .withMessageContainingAll("PNETCDF_HINTS", "cb_nodes");
+  }
+
+  @Test
+  void hintsInEffectCanBeGivenToProcessesAgain() {
+    var processes = new Placement(2, _ -> 0, List.of(), false);
+    var first = new Tuning(Hints.parse("weft_file_system=Local").asMap(), processes);
+    var second = new Tuning(first.inEffect(), processes);
+    assertThat(second.mapsMemory()).isTrue();
+    assertThat(second.cheapReads()).isTrue();
   }
 
   @Test

@@ -5,11 +5,15 @@ import static dev.weft.io.RawFiles.readWrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.weft.Weft;
 import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -138,6 +142,45 @@ public class OrderedTest {
             assertThat(done.waiting()).isPositive();
           }
         });
+  }
+
+  @Test
+  void aClosedArenaFailsEveryRankAndLeavesThePointer() throws IOException {
+    Path path = folder.resolve("ints");
+    RawFiles.counting(path, 4);
+    Weft.run(
+        2,
+        comm -> {
+          try (var file = readWrite(comm, path)) {
+            Buf gone;
+            try (Arena arena = Arena.ofConfined()) {
+              gone = Buf.of(arena.allocate(8));
+            }
+            Buf room = comm.rank() == 1 ? gone : Buf.of(new int[2]);
+            assertThatIllegalStateException()
+                .isThrownBy(() -> file.readOrdered(room))
+                .withMessageContainingAll("closed", "rank 1");
+            assertThat(file.sharedPosition()).isZero();
+          }
+        });
+  }
+
+  @Test
+  void closedFilesHoldLittleDirectMemory() throws IOException {
+    var direct =
+        ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+            .filter(pool -> pool.getName().equals("direct"))
+            .findAny()
+            .orElseThrow();
+    List<ParallelFile> closed = new ArrayList<>();
+    long before = direct.getMemoryUsed();
+    for (int i = 0; i < 200; i++) {
+      try (var file = readWrite(Comm.self(), folder.resolve("often"))) {
+        file.writeOrdered(Buf.of(new int[8192]));
+        closed.add(file);
+      }
+    }
+    assertThat(direct.getMemoryUsed() - before).isLessThan(8192L * closed.size());
   }
 
   @Test

@@ -279,6 +279,34 @@ class ParallelFileTest {
   }
 
   @Test
+  void deleteRefusesDifferentPathsAndFolders() throws IOException {
+    Files.createFile(folder.resolve("0"));
+    Files.createDirectory(path);
+    Weft.run(
+        2,
+        comm -> {
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> ParallelFile.delete(comm, folder.resolve("" + comm.rank())))
+              .withMessageContaining("rank 1 deletes");
+          assertThatThrownBy(() -> ParallelFile.delete(comm, path))
+              .hasMessageContaining("is a folder");
+        });
+    assertThat(folder.resolve("0")).exists();
+    assertThat(path).exists();
+  }
+
+  @Test
+  void preallocatingMoreThanTheDiskHasChangesNothing() throws IOException {
+    try (var file = readWrite(Comm.self(), path)) {
+      file.write(Buf.of(new byte[10]));
+      assertThatThrownBy(() -> file.preallocate(1L << 60))
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining("free");
+      assertThat(file.size()).isEqualTo(10);
+    }
+  }
+
+  @Test
   void preallocateLengthensButNeverCuts() throws IOException {
     RawFiles.counting(path, 3);
     StorageWrapper cannotReserve =

@@ -91,6 +91,11 @@ public final class Region {
     return booleans != null || !memory.isReadOnly();
   }
 
+  /// False if its arena is closed, or confined to another thread.
+  public boolean reachableNow() {
+    return kind != 0 || (memory.scope().isAlive() && memory.isAccessibleBy(Thread.currentThread()));
+  }
+
   /// False for the memory of a confined arena.
   public boolean reachableFromAnyThread() {
     return memory.isAccessibleBy(STRANGER);

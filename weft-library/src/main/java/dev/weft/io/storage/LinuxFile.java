@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,6 +29,8 @@ final class LinuxFile implements Locks {
   private static final int EINTR = 4;
   private static final int EBADF = 9;
 
+  private static final Cleaner CLEANER = Cleaner.create();
+
   private final int descriptor;
 
   /// The system lets one descriptor's locks replace each other, so its threads take turns.
@@ -37,8 +40,13 @@ final class LinuxFile implements Locks {
   /// can reach another file that has been given its number.
   private final AtomicInteger users = new AtomicInteger(1);
 
+  private final Cleaner.Cleanable closing;
+
   private LinuxFile(int descriptor) {
     this.descriptor = descriptor;
+    AtomicInteger count = users;
+    // A job that fails leaves its files open, and the JVM may live on.
+    closing = CLEANER.register(this, () -> leave(descriptor, count));
   }
 
   /// Null unless the path leads to the file with that key.
@@ -103,12 +111,15 @@ final class LinuxFile implements Locks {
     };
   }
 
-  /// To be called once.
   void close() {
-    leave();
+    closing.clean();
   }
 
   private void leave() {
+    leave(descriptor, users);
+  }
+
+  private static void leave(int descriptor, AtomicInteger users) {
     if (users.decrementAndGet() == 0) {
       Libc.call("close", descriptor, 0, 0, 0);
     }

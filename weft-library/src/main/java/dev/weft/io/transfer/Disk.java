@@ -8,6 +8,7 @@ import dev.weft.io.storage.PrivateFile;
 import dev.weft.io.storage.Storage;
 import dev.weft.io.transfer.Meter.Count;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -137,6 +138,13 @@ public final class Disk implements Closeable {
 
   /// Makes the file at least this long, on disk space of its own. Nobody else may be writing.
   public void preallocate(long size) throws IOException {
+    // An attempt that fails would keep what it got, and leave the disk full.
+    File file = path.toFile();
+    long free = file.getUsableSpace();
+    if (file.getTotalSpace() > 0 && size - size() > free) {
+      throw new IOException(
+          "%s: cannot preallocate %d bytes: the disk has only %d free".formatted(path, size, free));
+    }
     if (size > 0 && !reserve(0, size)) {
       // Writing back what is there gives its holes space too.
       ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(size, 1 << 20));

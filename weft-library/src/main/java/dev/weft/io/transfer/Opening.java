@@ -11,7 +11,10 @@ import dev.weft.io.tuning.HintText;
 import dev.weft.io.tuning.Placement;
 import dev.weft.io.tuning.Tuning;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +58,7 @@ public final class Opening implements AutoCloseable {
               return (path + " with " + mode).getBytes(UTF_8);
             },
             wishes -> {
-              requireSame(wishes);
+              requireSame("open", wishes);
               return List.of(HintText.encode(hintsOfRankZero()));
             });
     Map<String, String> hints = HintText.decode(agreed.getFirst());
@@ -86,6 +89,23 @@ public final class Opening implements AutoCloseable {
         () -> storage = storage != null ? storage : mode().open(path, false));
   }
 
+  /// In place of opening the file.
+  public void delete() throws IOException {
+    agreement.gather(
+        "delete",
+        () -> path.toString().getBytes(UTF_8),
+        paths -> {
+          requireSame("delete", paths);
+          if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            throw new FileSystemException(path.toString(), null, "is a folder");
+          }
+          if (!Files.deleteIfExists(path)) {
+            throw new NoSuchFileException(path.toString(), null, "no such file");
+          }
+          return List.of();
+        });
+  }
+
   /// Says that `owner` will close the file from now on.
   public <T> T handOver(T owner) {
     handedOver = true;
@@ -108,14 +128,14 @@ public final class Opening implements AutoCloseable {
     return Objects.requireNonNull(mode);
   }
 
-  private static void requireSame(List<byte[]> wishes) {
+  private static void requireSame(String verb, List<byte[]> wishes) {
     String first = new String(wishes.getFirst(), UTF_8);
     for (int rank = 1; rank < wishes.size(); rank++) {
       String other = new String(wishes.get(rank), UTF_8);
       if (!other.equals(first)) {
         throw new IllegalArgumentException(
-            "all ranks must open a file alike: rank %d opens %s, but rank 0 opens %s"
-                .formatted(rank, other, first));
+            "all ranks must %1$s a file alike: rank %2$d %1$ss %3$s, but rank 0 %1$ss %4$s"
+                .formatted(verb, rank, other, first));
       }
     }
   }

@@ -59,6 +59,10 @@ public final class Piece extends Footprint {
 
   /// Refuses memory that a transfer could only fail on, before it has begun.
   public static void requireUsable(Region memory, boolean writing) {
+    if (!memory.reachableNow() && memory.size() > 0) {
+      throw new IllegalStateException(
+          "the buffer's arena is closed, or confined to another thread");
+    }
     if (!writing && !memory.writable() && memory.size() > 0) {
       throw new IllegalArgumentException("cannot read into a read-only buffer");
     }

@@ -1,5 +1,6 @@
 package dev.weft.io.tuning;
 
+import dev.weft.io.storage.FileSystemKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -41,7 +42,7 @@ public enum Hint {
   NC_BURST_BUF_DIRNAME(Kind.TEXT),
   NC_BURST_BUF_FLUSH_BUFFER_SIZE(Kind.BYTES),
   WEFT_MESSAGES(Kind.SWITCH),
-  WEFT_FILE_SYSTEM(Kind.TEXT),
+  WEFT_FILE_SYSTEM(Kind.FILE_SYSTEM),
   WEFT_HEADER_ROOM(Kind.BYTES),
   WEFT_FIXED_ROOM(Kind.BYTES);
 
@@ -64,6 +65,7 @@ public enum Hint {
     SWITCH,
     BOOLEAN,
     HOSTS,
+    FILE_SYSTEM,
     TEXT
   }
 
@@ -111,6 +113,10 @@ public enum Hint {
         }
         yield value.strip();
       }
+      case FILE_SYSTEM ->
+          FileSystemKind.named(word) != FileSystemKind.UNKNOWN
+              ? word
+              : oneOf(value, word, "local", "nfs", "lustre", "gpfs", FileSystemKind.OTHER);
       case TEXT -> {
         if (value.isEmpty()) {
           throw bad(value, "a name");

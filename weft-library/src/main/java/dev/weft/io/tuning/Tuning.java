@@ -107,7 +107,7 @@ public final class Tuning {
     all.put(Hint.ROMIO_DS_READ.key(), readSieving.word());
     all.put(Hint.ROMIO_DS_WRITE.key(), writeSieving.word());
     all.put(Hint.ROMIO_CB_ALLTOALL.key(), allToAll ? ENABLE : DISABLE);
-    all.put(Hint.WEFT_MESSAGES.key(), messages ? ENABLE : AUTOMATIC);
+    all.put(Hint.WEFT_MESSAGES.key(), forcedMessages ? ENABLE : AUTOMATIC);
     return all;
   }
 

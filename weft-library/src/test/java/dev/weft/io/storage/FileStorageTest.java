@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +77,16 @@ class FileStorageTest {
       assertThatIOException().isThrownBy(() -> closed.hold(0, 1, true));
     }
     assertThat(next).isEmptyFile();
+  }
+
+  @Test
+  @Timeout(20)
+  void aFileThatIsNeverClosedGivesUpItsDescriptors() throws IOException {
+    open(path).write(0, bytes(1));
+    while (descriptorsOn(path) > 0 && !Thread.currentThread().isInterrupted()) {
+      System.gc();
+    }
+    assertThat(descriptorsOn(path)).isZero();
   }
 
   private static FileStorage open(Path file) throws IOException {
