@@ -22,21 +22,20 @@ final class Libc {
 
   private Libc() {}
 
-  /// A function of up to four integers, which 64-bit Linux passes in registers.
+  /// A function of up to four integers.
   static int call(String name, long a, long b, long c, long d) {
-    try {
-      return (int) Plain.HANDLE.invokeExact(function(name), a, b, c, d);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
+    return call(function(name), a, MemorySegment.ofAddress(b), c, d);
   }
 
-  /// `pwrite` or `pread`.
-  static long transfer(boolean writing, int descriptor, MemorySegment memory, long offset) {
-    MemorySegment function = writing ? Positional.WRITE : Positional.READ;
+  /// `pwrite` or `pread`, of less than 2 GiB.
+  static int transfer(boolean writing, int descriptor, MemorySegment memory, long offset) {
+    return call(writing ? Plain.WRITE : Plain.READ, descriptor, memory, memory.byteSize(), offset);
+  }
+
+  /// Integers and addresses go in the same registers on 64-bit Linux, so one handle serves all.
+  private static int call(MemorySegment function, long a, MemorySegment b, long c, long d) {
     try {
-      return (long)
-          Positional.HANDLE.invokeExact(function, descriptor, memory, memory.byteSize(), offset);
+      return (int) Plain.HANDLE.invokeExact(function, a, b, c, d);
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -64,19 +63,12 @@ final class Libc {
   }
 
   private static final class Plain {
-    static final MethodHandle HANDLE =
-        Linker.nativeLinker()
-            .downcallHandle(
-                FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-  }
-
-  private static final class Positional {
     static final MemorySegment READ = function("pread");
     static final MemorySegment WRITE = function("pwrite");
     static final MethodHandle HANDLE =
         Linker.nativeLinker()
             .downcallHandle(
-                FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_LONG));
+                FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG));
   }
 
   private static final class Fcntl {

@@ -74,7 +74,7 @@ final class LinuxFile implements Locks {
       return -1;
     }
     try {
-      int count = (int) Libc.transfer(writing, descriptor, MemorySegment.ofBuffer(buffer), offset);
+      int count = Libc.transfer(writing, descriptor, MemorySegment.ofBuffer(buffer), offset);
       buffer.position(buffer.position() + Math.max(count, 0));
       return count;
     } finally {
