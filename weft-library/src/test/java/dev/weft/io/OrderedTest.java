@@ -115,7 +115,7 @@ public class OrderedTest {
         int first = position + Arrays.stream(sizes, 0, comm.rank()).sum();
         int[] room = RawFiles.filled(sizes[comm.rank()], -1);
         assertThat(file.readOrdered(Buf.of(room)))
-            .isEqualTo(4 * Math.clamp(total - first, 0, room.length));
+            .isEqualTo(4L * Math.clamp(total - first, 0, room.length));
         assertThat(room)
             .isEqualTo(
                 IntStream.range(first, first + room.length).map(i -> i < total ? i : -1).toArray());

@@ -36,9 +36,10 @@ public final class AccessMode {
   private final boolean writable;
 
   /// @throws IllegalArgumentException if the options are unknown or contradict each other
+  @SuppressWarnings("IfChainToSwitch") // A switch would generate a class while the program waits.
   public AccessMode(List<? extends OpenOption> options) {
     for (OpenOption option : options) {
-      // Not a switch, which would generate a class while the program waits.
+
       if (option instanceof StandardOpenOption known) {
         standard.add(known);
       } else if (option instanceof LinkOption link) {

@@ -87,7 +87,7 @@ public final class SharedFile {
 
   /// Whether a run of the file may go straight to the [#disk], since nothing locks or records it.
   public boolean isPlain() {
-    return locks == Locks.NONE && !recording();
+    return locks.equals(Locks.NONE) && !recording();
   }
 
   /// Collective. In atomic mode each access holds a lock from its first byte to its last.
