@@ -265,7 +265,7 @@ public final class ParallelFile implements Closeable {
   }
 
   /// Sets disk space aside for the first `bytes`, and lengthens the file to that if it is shorter.
-  /// Collective, with the same size.
+  /// If the space runs out, the file keeps its length. Collective, with the same size.
   public void preallocate(long bytes) throws IOException {
     changeSize("preallocate", bytes, Disk::preallocate);
   }

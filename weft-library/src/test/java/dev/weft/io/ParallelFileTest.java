@@ -307,6 +307,31 @@ class ParallelFileTest {
   }
 
   @Test
+  void preallocatingPastAQuotaGivesTheSpaceBack() throws IOException {
+    RawFiles.counting(path, 3);
+    StorageWrapper quota =
+        storage ->
+            new ForwardingStorage(storage) {
+              @Override
+              public boolean reserve(long offset, long length) {
+                return false;
+              }
+
+              @Override
+              public int write(long offset, ByteBuffer from) throws IOException {
+                if (offset >= 2 << 20) {
+                  throw new IOException("Disk quota exceeded");
+                }
+                return super.write(offset, from);
+              }
+            };
+    try (var file = readWrite(Comm.self(), path, quota)) {
+      assertThatThrownBy(() -> file.preallocate(4 << 20)).hasMessageContaining("quota");
+    }
+    assertThat(RawFiles.ints(path)).containsExactly(0, 1, 2);
+  }
+
+  @Test
   void preallocateLengthensButNeverCuts() throws IOException {
     RawFiles.counting(path, 3);
     StorageWrapper cannotReserve =

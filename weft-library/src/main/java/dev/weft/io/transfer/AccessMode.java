@@ -39,7 +39,6 @@ public final class AccessMode {
   @SuppressWarnings("IfChainToSwitch") // A switch would generate a class while the program waits.
   public AccessMode(List<? extends OpenOption> options) {
     for (OpenOption option : options) {
-
       if (option instanceof StandardOpenOption known) {
         standard.add(known);
       } else if (option instanceof LinkOption link) {

@@ -138,23 +138,32 @@ public final class Disk implements Closeable {
 
   /// Makes the file at least this long, on disk space of its own. Nobody else may be writing.
   public void preallocate(long size) throws IOException {
-    // An attempt that fails would keep what it got, and leave the disk full.
+    long before = size();
     File file = path.toFile();
     long free = file.getUsableSpace();
-    if (file.getTotalSpace() > 0 && size - size() > free) {
+    if (file.getTotalSpace() > 0 && size - before > free) {
       throw new IOException(
           "%s: cannot preallocate %d bytes: the disk has only %d free".formatted(path, size, free));
     }
-    if (size > 0 && !reserve(0, size)) {
-      // Writing back what is there gives its holes space too.
-      ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(size, 1 << 20));
-      for (long offset = 0; offset < size; offset += chunk.capacity()) {
-        Arrays.fill(chunk.array(), (byte) 0);
-        read(offset, chunk.clear().limit((int) Math.min(chunk.capacity(), size - offset)));
-        write(offset, chunk.rewind());
+    try {
+      if (size > 0 && !reserve(0, size)) {
+        rewrite(size);
       }
+      extend(size);
+    } catch (IOException e) {
+      truncate(before); // Holes or a quota can still use up the space, and others need it back.
+      throw e;
     }
-    extend(size);
+  }
+
+  /// Writes back what is there and zeros after it, which gives holes space too.
+  private void rewrite(long size) throws IOException {
+    ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(size, 1 << 20));
+    for (long offset = 0; offset < size; offset += chunk.capacity()) {
+      Arrays.fill(chunk.array(), (byte) 0);
+      read(offset, chunk.clear().limit((int) Math.min(chunk.capacity(), size - offset)));
+      write(offset, chunk.rewind());
+    }
   }
 
   private void truncate(long size) throws IOException {

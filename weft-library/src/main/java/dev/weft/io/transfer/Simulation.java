@@ -199,8 +199,7 @@ public final class Simulation {
       return 1;
     }
     long runs = Footprint.runs(parts);
-    boolean canSieve = tuning.rewritesHoles() || tuning.fileSystem().local();
-    return canSieve && Window.sievingPays(tuning, runs, span.bytes(), span.length()) ? 2 : runs;
+    return Window.sieves(tuning, runs, span.bytes(), span.length()) ? 2 : runs;
   }
 
   /// Completes the counts from the rounds that were followed, which some ranks had no part in.

@@ -157,7 +157,7 @@ final class Window {
     coverage.mark(parts);
     int runs = coverage.runs();
     long bytes = Math.min(Footprint.bytes(parts), high - low);
-    if (sievingPays(tuning, runs, bytes, high - low)) {
+    if (sieves(tuning, runs, bytes, high - low)) {
       if (mayRewriteHoles) {
         rewrite(parts);
         return;
@@ -173,10 +173,11 @@ final class Window {
     }
   }
 
-  /// Whether a window of that length, with `bytes` to write in `runs`, is best written as a whole.
-  static boolean sievingPays(Tuning tuning, long runs, long bytes, long length) {
+  /// Whether a window of that length, with `bytes` to write in `runs`, is written as a whole.
+  static boolean sieves(Tuning tuning, long runs, long bytes, long length) {
     Choice sieving = tuning.sieving(true, 100 * bytes / length);
     return runs > 1
+        && (tuning.rewritesHoles() || tuning.fileSystem().local())
         && (sieving == Choice.ENABLE
             || (sieving == Choice.AUTOMATIC && runs > SIEVE_COST + length / CALL_COST));
   }
