@@ -3,6 +3,7 @@ package dev.weft.netcdf;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.weft.netcdf.format.HeaderReader;
+import dev.weft.netcdf.log.Backlog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -31,7 +32,8 @@ public final class NcCheck {
 
   /// Checks `file`, without changing it.
   ///
-  /// @throws IOException if it cannot be read; whatever is wrong with its content is a fault
+  /// @throws IOException if it cannot be read, or awaits [NcRecovery]; whatever is wrong with its
+  ///   content is a fault
   public static NcCheck of(Path file) throws IOException {
     if (Files.isDirectory(file)) {
       throw new FileSystemException(file.toString(), null, "is a directory");
@@ -40,6 +42,7 @@ public final class NcCheck {
       throw new FileSystemException(
           file.toString(), null, "is a pipe or a device, and a real file is needed");
     }
+    Backlog.requireNone(file, false);
     var faults = new ArrayList<NcFault>();
     try (var channel = FileChannel.open(file)) {
       var header =
@@ -66,14 +69,22 @@ public final class NcCheck {
     return faults.stream().allMatch(fault -> fault.kind() == NcFault.Kind.WARNING);
   }
 
+  /// Returns whether faulty padding is all that makes the file invalid.
+  public boolean isRepairable() {
+    return !isValid()
+        && faults.stream()
+            .allMatch(fault ->
+                fault.kind() == NcFault.Kind.WARNING || fault.kind() == NcFault.Kind.PADDING);
+  }
+
   /// Sets the faulty padding to zero, in place, and returns the faults that this repaired.
   ///
-  /// A file with a fatal fault is left alone, since what looks like padding there may be data.
+  /// A file with other errors is left alone, since what looks like padding there may be data.
   public List<NcFault> repairPadding() throws IOException {
-    var padding = faults.stream().filter(fault -> fault.kind() == NcFault.Kind.PADDING).toList();
-    if (format == null || padding.isEmpty()) {
+    if (!isRepairable()) {
       return List.of();
     }
+    var padding = faults.stream().filter(fault -> fault.kind() == NcFault.Kind.PADDING).toList();
     try (var channel = FileChannel.open(file, WRITE)) {
       for (NcFault fault : padding) {
         var zeros = ByteBuffer.allocate((int) fault.length());

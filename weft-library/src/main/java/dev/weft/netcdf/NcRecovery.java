@@ -45,7 +45,8 @@ public final class NcRecovery {
   /// Puts every write that had returned into the file, and deletes the logs. Collective, on any
   /// number of ranks. If it is killed, it can be run again.
   ///
-  /// @throws IOException if a log is damaged or missing; nothing has changed then
+  /// @throws IOException if a log is damaged or missing, or the file was cut short; nothing has
+  ///   changed then
   public static Outcome replayAll(Comm comm, Path file) throws IOException {
     return replay(comm, file, false);
   }
@@ -64,7 +65,7 @@ public final class NcRecovery {
   private static Outcome replay(Comm comm, Path file, boolean salvage) throws IOException {
     try (var recovery = new Recovery(comm, file, true)) {
       recovery.loadAll(salvage);
-      recovery.replayAll();
+      recovery.replayAll(salvage);
       List<Replay.Found> mine = recovery.writes();
       long bytes = mine.stream().mapToLong(found -> found.write().entry().dataBytes()).sum();
       return new Outcome(

@@ -157,6 +157,50 @@ class RecoveryTest {
     assertThat(ints(path, "v")).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void copyLeavesTheLogsToItsOriginal(boolean replaced) throws IOException {
+    Path original = path;
+    path = Files.copy(original, folder.resolve("copy.nc"));
+    Files.copy(folder.resolve("data.nc.weft-log"), folder.resolve("copy.nc.weft-log"));
+    if (replaced) {
+      NcFile.create(path, NcFiles.records(3).build(), TRUNCATE_EXISTING).close();
+    } else {
+      replay(2);
+    }
+    assertThat(ints(path, "v")).isEqualTo(replaced ? new int[0] : WHOLE);
+    path = original;
+    replay(2);
+    assertThat(ints(path, "v")).isEqualTo(WHOLE);
+    assertThat(logs).isEmptyDirectory();
+  }
+
+  @Test
+  void movedFileTakesItsLogsAlong() throws IOException {
+    path = Files.move(path, folder.resolve("moved.nc"));
+    Files.move(folder.resolve("data.nc.weft-log"), folder.resolve("moved.nc.weft-log"));
+    replay(2);
+    assertThat(ints(path, "v")).isEqualTo(WHOLE);
+    assertThat(logs).isEmptyDirectory();
+  }
+
+  @Test
+  void drainedDataThatWasCutOffIsReportedAndSalvagedAsFillValues() throws IOException {
+    byte[] bytes = Files.readAllBytes(path);
+    byte[] cut = Arrays.copyOf(bytes, bytes.length - 6);
+    Files.write(path, cut);
+    assertThatThrownBy(() -> NcRecovery.replayAll(Comm.self(), path))
+        .hasMessageContainingAll("cut short", "--salvage");
+    assertThat(path).hasBinaryContent(cut);
+    NcRecovery.salvageAll(Comm.self(), path);
+    assertThat(ints(path, "v")).containsExactly(0, FILL, FILL, 10, FILL, 12, 92, 21, 22);
+  }
+
+  @Test
+  void checkDoesNotPassAFileThatAwaitsRecovery() {
+    assertThatThrownBy(() -> NcCheck.of(path)).hasMessageContaining("weft recover");
+  }
+
   @Test
   void laterVersionIsRefusedByName() throws IOException {
     Path manifest = folder.resolve("data.nc.weft-log");

@@ -75,8 +75,7 @@ public final class CheckCommand implements Callable<Integer> {
     for (NcFault fault : check.faults()) {
       print(file, fault, fault.kind() == Kind.WARNING ? "warning" : "error");
     }
-    boolean opens = check.format().isPresent();
-    if (trace && opens && !quiet) {
+    if (trace && check.format().isPresent() && !quiet) {
       try (NcFile opened = NcFile.open(file)) {
         new OffsetReport(opened, true, true, false)
             .print(opened.variables(), spec.commandLine().getOut());
@@ -90,8 +89,7 @@ public final class CheckCommand implements Callable<Integer> {
               + check.format().orElseThrow()
               + " file.");
     } else {
-      boolean padding = check.faults().stream().anyMatch(fault -> fault.kind() == Kind.PADDING);
-      String advice = padding && opens ? " With -x, its padding is repaired." : "";
+      String advice = check.isRepairable() ? " With -x, its padding is repaired." : "";
       print("File \"" + file + "\" fails to conform with the classic netCDF format." + advice);
     }
     return check.isValid();

@@ -79,13 +79,17 @@ class InspectTest {
     assertThat(file).hasBinaryContent(sound);
   }
 
-  @Test
-  void aFileWithAFatalFaultIsNotRepaired() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileWithOtherErrorsIsNotRepaired(boolean fatal) throws IOException {
     Path file = sample();
-    byte[] damaged = Arrays.copyOf(Files.readAllBytes(file), 36);
+    byte[] sound = Files.readAllBytes(file);
+    byte[] damaged = Arrays.copyOf(sound, fatal ? 36 : sound.length - 4);
     damaged[22] = 1;
     Files.write(file, damaged);
-    assertThat(weft("check", "-x", file).status()).isEqualTo(1);
+    Result result = weft("check", "-x", file);
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.text()).doesNotContain("repaired");
     assertThat(file).hasBinaryContent(damaged);
   }
 

@@ -12,6 +12,7 @@ import java.io.StringWriter;
 import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -38,6 +39,9 @@ public final class Manifest implements Closeable {
   private final RandomAccessFile content;
 
   private @Nullable LogSet logs;
+
+  /// Whether this was copied from a manifest that still needs the same logs.
+  private boolean copy;
 
   private Manifest(Path path, RandomAccessFile content) {
     this.path = path;
@@ -108,6 +112,7 @@ public final class Manifest implements Closeable {
     var text = new StringWriter();
     var properties = new Properties();
     properties.setProperty("version", Integer.toString(LogSet.VERSION));
+    properties.setProperty("file", real(file).toString());
     properties.setProperty("folder", logs.folder().toString());
     properties.setProperty("id", logs.id());
     properties.setProperty("ranks", Integer.toString(logs.ranks()));
@@ -120,7 +125,6 @@ public final class Manifest implements Closeable {
         while (manifest.content.getChannel().tryLock() == null) {
           Waiter.giveWay(); // another process is looking at it
         }
-
         manifest.append(text.toString());
       } catch (IOException e) {
         manifest.close();
@@ -137,14 +141,20 @@ public final class Manifest implements Closeable {
     String text = read(content);
     synchronized (HELD) {
       logs = parse(text.replace(FINISHED, ""), path);
+      copy = logs != null && neededBy(properties(text).getProperty("file", ""));
       return text.contains(FINISHED) ? null : logs;
     }
+  }
+
+  /// Whether the logs are this file's to delete, once they are loaded.
+  public boolean ownsLogs() {
+    return !copy;
   }
 
   /// Says that the file lacks nothing. From the first step on, a kill leaves nothing to replay.
   public void finish(boolean deleteLogs) throws IOException {
     append(FINISHED);
-    if (deleteLogs && logs != null) {
+    if (deleteLogs && ownsLogs() && logs != null) {
       logs.delete();
     }
     Files.deleteIfExists(path);
@@ -156,6 +166,21 @@ public final class Manifest implements Closeable {
     synchronized (HELD) {
       HELD.remove(path, this);
       content.close();
+    }
+  }
+
+  /// Whether the file for which the logs were written has another manifest that names them.
+  private boolean neededBy(String file) {
+    try {
+      Path original = Path.of(file);
+      Path theirs = beside(original);
+      if (!Files.exists(theirs) || Files.isSameFile(theirs, path)) {
+        return false;
+      }
+      Outstanding found = find(original);
+      return found != null && found.logs().equals(logs);
+    } catch (IOException | InvalidPathException _) {
+      return true; // Logs that stay cost only space.
     }
   }
 
@@ -187,9 +212,8 @@ public final class Manifest implements Closeable {
     if (text.isEmpty() || text.contains(FINISHED)) {
       return null;
     }
-    var properties = new Properties();
     try {
-      properties.load(new StringReader(text));
+      Properties properties = properties(text);
       String version = properties.getProperty("version", "");
       if (Integer.parseInt(version) != LogSet.VERSION) {
         throw new FileSystemException(
@@ -209,12 +233,19 @@ public final class Manifest implements Closeable {
     throw new FileSystemException(path.toString(), null, "this burst-buffer manifest is damaged");
   }
 
+  private static Properties properties(String text) throws IOException {
+    var properties = new Properties();
+    properties.load(new StringReader(text));
+    return properties;
+  }
+
   /// Beside the file itself, whichever link it was opened through.
   private static Path beside(Path file) throws IOException {
-    Path real = file.toAbsolutePath();
-    if (Files.isRegularFile(real)) {
-      real = real.toRealPath();
-    }
+    Path real = real(file);
     return real.resolveSibling(real.getFileName() + ".weft-log");
+  }
+
+  private static Path real(Path file) throws IOException {
+    return Files.isRegularFile(file) ? file.toRealPath() : file.toAbsolutePath();
   }
 }

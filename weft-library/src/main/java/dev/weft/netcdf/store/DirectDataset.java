@@ -218,9 +218,12 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
   }
 
   /// Goes back to what a dead job knew of the file.
-  void restore(long[] state) throws IOException {
+  boolean restore(long[] state) throws IOException {
+    long length =
+        agreement()
+            .agree("recover", () -> new long[] {file.disk().size()}, Ballot.MAX, all -> all)[0];
     try {
-      ledger().restore(Arrays.copyOfRange(state, 1, state.length));
+      return ledger().restore(Arrays.copyOfRange(state, 1, state.length), length);
     } catch (RuntimeException e) {
       throw new IOException(
           file.disk().path() + ": the checkpoint in its log makes no sense: " + e, e);

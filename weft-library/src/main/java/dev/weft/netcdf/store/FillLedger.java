@@ -57,9 +57,9 @@ final class FillLedger implements Backdrop {
   static FillLedger of(Header header, List<Slot> slots, Disk disk, long length) {
     var ledger = new FillLedger(header, slots, disk);
     for (Slot slot : slots) {
-      long present = Math.min(slot.positionAt(length), slot.size(ledger.records));
+
       ledger.touched[slot.index()] = new Ranges();
-      ledger.touched[slot.index()].add(0, present - present % slot.variable().type().size());
+      ledger.touched[slot.index()].add(0, ledger.present(slot, length));
     }
     ledger.active = length == 0;
     return ledger;
@@ -150,7 +150,9 @@ final class FillLedger implements Backdrop {
     return numbers.build().toArray();
   }
 
-  synchronized void restore(long[] snapshot) {
+  /// Takes over a snapshot as far as the file's `length` bears it out. Returns whether that is all.
+  synchronized boolean restore(long[] snapshot, long length) {
+    boolean whole = true;
     LongBuffer numbers = LongBuffer.wrap(snapshot);
     records = header.withRecordCount(numbers.get()).recordCount();
     active = numbers.get() != 0;
@@ -161,9 +163,20 @@ final class FillLedger implements Backdrop {
         long from = numbers.get();
         long to = numbers.get();
         Objects.checkFromToIndex(from, to, slot.size(records));
-        touch(slot, from, to);
+        long kept = unfilled.get(slot.index()) ? to : Math.min(to, present(slot, length));
+        whole &= kept == to;
+        if (from < kept) {
+          touch(slot, from, kept);
+        }
       }
     }
+    return whole;
+  }
+
+  /// The bytes of a variable's whole values that a file of that length holds.
+  private long present(Slot slot, long length) {
+    long bytes = Math.min(slot.positionAt(length), slot.size(records));
+    return bytes - bytes % slot.variable().type().size();
   }
 
   /// Whether these extents have no gaps, so that a rank may write there without telling the others.

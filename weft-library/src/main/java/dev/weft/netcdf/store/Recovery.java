@@ -71,9 +71,15 @@ public final class Recovery implements Closeable {
   }
 
   /// Collective. The logs go only once the whole file is on the disk.
-  public void replayAll() throws IOException {
+  public void replayAll(boolean salvage) throws IOException {
     if (replay != null) {
-      dataset.restore(replay.state());
+      if (!dataset.restore(replay.state()) && !salvage) {
+        throw new FileSystemException(
+            path().toString(),
+            null,
+            "it was cut short, and its logs no longer hold what it lacks;"
+                + " 'weft recover --salvage' puts fill values there");
+      }
       replay.writeAll(dataset);
       dataset.syncAll();
     }
@@ -86,7 +92,7 @@ public final class Recovery implements Closeable {
           }
         });
     Replay done = replay;
-    if (done != null) {
+    if (done != null && ranks.any("recover", () -> manifest != null && manifest.ownsLogs())) {
       ranks.together("recover", done::deleteLogs); // rank 0 may not see them all
     }
   }
