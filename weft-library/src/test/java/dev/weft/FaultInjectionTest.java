@@ -62,7 +62,8 @@ public class FaultInjectionTest {
 
   static Stream<Arguments> cases() {
     Hints rounds = Hints.none().withAggregation(true).withAggregators(2).withWindow(32);
-    return Stream.of(Hints.none(), rounds, rounds.withMessages().withSieving(true))
+    Hints rewriting = rounds.withMessages().withSieving(true).with("weft_file_system", "nfs");
+    return Stream.of(Hints.none(), rounds, rewriting)
         .flatMap(hints -> Arrays.stream(Fault.values()).map(fault -> Arguments.of(fault, hints)));
   }
 

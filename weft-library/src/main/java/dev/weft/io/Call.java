@@ -48,18 +48,34 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
         file,
         () -> {
           List<Piece> pieces = view.pieces(writing, position, memory, conversion, file.disk());
-          file.transfer(operation, writing, pieces, List.of());
-          return pieces;
+          if (writing || !file.atomic() || Footprint.bytes(pieces) == memory.size()) {
+            return transfer(file, pieces);
+          }
+          // The end that this read met may be one that a write is still moving.
+          try (var _ = file.keepWritersOut()) {
+            return transfer(file, view.pieces(false, position, memory, conversion, file.disk()));
+          }
         });
   }
 
   /// What `position` throws on one rank is thrown on all.
   long all(SharedFile file, Io.Source<Long> position) throws IOException {
+    if (!writing && file.atomic()) {
+      return eachAlone(file, position);
+    }
     return withFreshSize(
         file,
         () ->
             file.transferAll(
                 operation, writing, () -> pieces(file, position.get()), Backdrop.NONE));
+  }
+
+  /// Begins once all ranks are here, so that none overtakes what another wrote before.
+  private long eachAlone(SharedFile file, Io.Source<Long> position) throws IOException {
+    long[] bytes = {0};
+    file.agreement().together(operation, () -> {});
+    file.agreement().together(operation, () -> bytes[0] = alone(file, position.get()));
+    return bytes[0];
   }
 
   /// A read trusts the size that it last saw, so it tries again if someone has cut the file since.
@@ -71,6 +87,11 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
       file.disk().forgetSize();
       return Footprint.bytes(transfer.get());
     }
+  }
+
+  private List<Piece> transfer(SharedFile file, List<Piece> pieces) throws IOException {
+    file.transfer(operation, writing, pieces, List.of());
+    return pieces;
   }
 
   private List<Piece> pieces(SharedFile file, long position) throws IOException {

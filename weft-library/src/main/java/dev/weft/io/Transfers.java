@@ -118,7 +118,7 @@ final class Transfers {
     }
     long bytes = prepare(form, call, offset, false).get();
     if (form == Form.OWN || form == Form.OWN_ALL) {
-      pointer += bytes / view.elementSize();
+      pointer += Math.ceilDiv(bytes, view.elementSize()); // The file may end inside an element.
     }
     return bytes;
   }

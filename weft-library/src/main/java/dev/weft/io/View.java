@@ -32,8 +32,8 @@ final class View {
 
   View(long displacement, Datatype element, Datatype layout, Representation representation) {
     this.displacement = Checked.notNegative("the view's displacement", displacement);
-    this.element = element;
-    this.layout = layout;
+    this.element = Objects.requireNonNull(element, "the view's element is null");
+    this.layout = Objects.requireNonNull(layout, "the view's layout is null");
     this.representation = Objects.requireNonNull(representation, "representation");
     tile = Types.layout(layout);
     extent = layout.extent();
@@ -68,7 +68,20 @@ final class View {
     if (bytes > 0 && tile.size() == 0) {
       throw new IllegalArgumentException("the view is empty, and has no room for " + buffer);
     }
+    if (bytes > 0 && representation == Representation.EXTERNAL32) {
+      requireSameNumbers(buffer);
+    }
     return bytes / elementSize;
+  }
+
+  /// The buffer's type says which bytes to reverse, so it must agree with all but a view of bytes.
+  private void requireSameNumbers(Buf buffer) {
+    int width = Types.signature(element).wordWidth();
+    if (width != 1 && width != Types.signature(buffer.datatype()).wordWidth()) {
+      throw new IllegalArgumentException(
+          "%s cannot be converted to the view's EXTERNAL32 elements of %s; give it their type"
+              .formatted(buffer, element));
+    }
   }
 
   long elementSize() {
@@ -105,9 +118,11 @@ final class View {
     if (tile.size() == 0) {
       return 0;
     }
-    long tiles = Math.max(0, offset - displacement) / extent + 1;
-    long low = 0;
-    long high = Checked.multiply(tiles, tile.size() / elementSize);
+    // Tiles may overlap, so starts ascend only within one: the first whose last element will do.
+    long elements = tile.size() / elementSize;
+    long tiles = Math.ceilDiv(Math.max(0, offset - byteOffset(elements - 1)), extent);
+    long low = Checked.multiply(tiles, elements);
+    long high = Checked.add(low, elements - 1);
     while (low < high) {
       long middle = (low + high) >>> 1;
       if (byteOffset(middle) < offset) {

@@ -136,11 +136,11 @@ public class FileHazardsTest {
 
   /// With the classic read and rewrite, and with enough runs for the default to sieve too.
   public static void sieveBesideAPlainWrite(Comm comm, Path path) throws IOException {
+    Hints rewriting = Hints.none().withSieving(true).with("weft_file_system", "nfs");
     for (int runs : new int[] {2, 40}) {
       byte[] expected = new byte[60 * runs - 56];
       Arrays.fill(expected, (byte) 0xEE);
-      try (var file =
-          readWrite(comm, path, runs == 2 ? Hints.none().withSieving(true) : Hints.none())) {
+      try (var file = readWrite(comm, path, runs == 2 ? rewriting : Hints.none())) {
         file.writeAtAll(0, Buf.of(expected));
         boolean sieves = comm.rank() == 0;
         file.setView(sieves ? 0 : 28, BYTE, sieves ? Datatype.vector(runs, 4, 60, BYTE) : BYTE);
@@ -156,6 +156,18 @@ public class FileHazardsTest {
           comm.barrier();
         }
       }
+    }
+  }
+
+  @Test
+  void h12SievingOnALocalDiskRewritesNothingThatAnotherOpenMayWrite() throws IOException {
+    Hints hints = Hints.none().withSieving(true).with("weft_file_system", "local");
+    try (var file = readWrite(Comm.self(), path, hints)) {
+      file.write(Buf.of(new int[200]));
+      file.setView(0, INT, INT.resized(0, 8));
+      file.write(Buf.of(new int[100]));
+      assertThat(file.statistics().bytesRead()).isZero();
+      assertThat(file.statistics().writeCalls()).isLessThan(10);
     }
   }
 

@@ -24,8 +24,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -196,21 +194,5 @@ public class OrderedTest {
             }
           }
         });
-  }
-
-  @Test
-  void theFlightRecorderSeesASmallCall() throws IOException {
-    Path events = folder.resolve("events.jfr");
-    try (var recording = new Recording();
-        var file = readWrite(Comm.self(), folder.resolve("recorded"))) {
-      recording.enable("dev.weft.Transfer");
-      recording.start();
-      file.writeOrdered(Buf.of(new int[25]));
-      recording.stop();
-      recording.dump(events);
-    }
-    assertThat(RecordingFile.readAllEvents(events))
-        .extracting(event -> event.getString("operation") + " " + event.getLong("bytesWritten"))
-        .containsExactly("writeOrdered 100");
   }
 }

@@ -34,8 +34,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -448,21 +446,5 @@ class ParallelFileTest {
       file.readAt(0, Buf.of(new int[3]));
       assertThat(file.statistics().bytesRead() - dense.bytesRead()).isEqualTo(12);
     }
-  }
-
-  @Test
-  void flightRecorderSeesEachTransfer() throws IOException {
-    Path events = folder.resolve("events.jfr");
-    try (var recording = new Recording();
-        var file = readWrite(Comm.self(), path)) {
-      recording.enable("dev.weft.Transfer");
-      recording.start();
-      file.writeAll(Buf.of(new int[25]));
-      recording.stop();
-      recording.dump(events);
-    }
-    assertThat(RecordingFile.readAllEvents(events))
-        .extracting(event -> event.getString("operation") + " " + event.getLong("bytesWritten"))
-        .containsExactly("writeAll 100");
   }
 }

@@ -52,6 +52,7 @@ public final class RawFiles {
         Hints.none(),
         Hints.none().withMessages(),
         Hints.none().withAggregation(false).withSieving(true),
+        Hints.none().withAggregation(false).withSieving(true).with("weft_file_system", "nfs"),
         Hints.none().withAggregation(false).withSieving(false),
         aggregated,
         aggregated.withMessages());

@@ -6,7 +6,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/// Locks on ranges of one file. A thread holds one at a time, and waits for no rank meanwhile.
+/// Locks on ranges of one file. A thread that holds one waits for no rank, and takes no other but a
+/// shared one within a shared one, which may let go of both.
 @FunctionalInterface
 public interface Locks {
   /// For files whose writers cannot get in each other's way.

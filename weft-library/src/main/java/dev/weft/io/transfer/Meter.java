@@ -1,6 +1,7 @@
 package dev.weft.io.transfer;
 
 import dev.weft.io.FileStatistics;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
@@ -28,8 +29,13 @@ public final class Meter {
     WAIT_TIME
   }
 
+  private static final ScopedValue<Meter> CALL = ScopedValue.newInstance();
+
   /// Not an `AtomicLongArray`, whose variable handles are slow until the compiler has finished.
   private final AtomicLong[] counts = new AtomicLong[Count.values().length];
+
+  /// Set by a thread before it binds [#CALL], so others need not see it.
+  private boolean itemised;
 
   public Meter() {
     Arrays.setAll(counts, _ -> new AtomicLong());
@@ -61,6 +67,15 @@ public final class Meter {
 
   public void add(Count count, long amount) {
     counts[count.ordinal()].getAndAdd(amount);
+    if (itemised && CALL.isBound()) {
+      CALL.get().add(count, amount);
+    }
+  }
+
+  /// Runs `call`, and counts in `own` too what this thread adds meanwhile.
+  <T> T itemise(Meter own, Io.Source<T> call) throws IOException {
+    itemised = true;
+    return ScopedValue.where(CALL, own).call(call::get);
   }
 
   public void atLeast(Count count, long amount) {

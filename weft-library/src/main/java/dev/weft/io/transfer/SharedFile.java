@@ -7,6 +7,7 @@ import dev.weft.io.storage.FileSystemKind;
 import dev.weft.io.storage.Locks;
 import dev.weft.io.storage.Storage;
 import dev.weft.io.tuning.Tuning;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +102,11 @@ public final class SharedFile {
 
   public boolean atomic() {
     return atomic;
+  }
+
+  /// In atomic mode, waits for the writes in progress. Others wait until the result is closed.
+  public Closeable keepWritersOut() throws IOException {
+    return locks.hold(0, Long.MAX_VALUE, false);
   }
 
   public Agreement agreement() {

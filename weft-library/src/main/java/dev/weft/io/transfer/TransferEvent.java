@@ -59,12 +59,12 @@ final class TransferEvent extends Event {
   /// Runs a transfer, and records what it added to the file's meter.
   static <T> T record(SharedFile file, String operation, Io.Source<T> transfer) throws IOException {
     var event = new TransferEvent();
-    event.add(file.meter(), -1);
+    var own = new Meter();
     event.begin();
     try {
-      return transfer.get();
+      return file.meter().itemise(own, transfer);
     } finally {
-      event.add(file.meter(), 1);
+      event.take(own);
       event.path = file.disk().path().toString();
       event.operation = operation;
       event.rank = file.crew().rank();
@@ -72,14 +72,14 @@ final class TransferEvent extends Event {
     }
   }
 
-  private void add(Meter meter, int sign) {
-    bytesRead += sign * meter.get(Count.BYTES_READ);
-    bytesWritten += sign * meter.get(Count.BYTES_WRITTEN);
-    systemCalls += sign * (meter.get(Count.READ_CALLS) + meter.get(Count.WRITE_CALLS));
-    plan += sign * meter.get(Count.PLAN_TIME);
-    exchange += sign * meter.get(Count.EXCHANGE_TIME);
-    copy += sign * meter.get(Count.COPY_TIME);
-    io += sign * meter.get(Count.IO_TIME);
-    waiting += sign * meter.get(Count.WAIT_TIME);
+  private void take(Meter meter) {
+    bytesRead = meter.get(Count.BYTES_READ);
+    bytesWritten = meter.get(Count.BYTES_WRITTEN);
+    systemCalls = meter.get(Count.READ_CALLS) + meter.get(Count.WRITE_CALLS);
+    plan = meter.get(Count.PLAN_TIME);
+    exchange = meter.get(Count.EXCHANGE_TIME);
+    copy = meter.get(Count.COPY_TIME);
+    io = meter.get(Count.IO_TIME);
+    waiting = meter.get(Count.WAIT_TIME);
   }
 }

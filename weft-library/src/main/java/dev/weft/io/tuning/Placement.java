@@ -50,8 +50,10 @@ public record Placement(int ranks, IntUnaryOperator node, List<String> hosts, bo
     }
     if (count == 0) {
       throw new IllegalArgumentException(
-          "hint cb_config_list: '%s' leaves no aggregator on the hosts %s"
-              .formatted(Hint.CB_CONFIG_LIST.text(hints, ""), hosts));
+          "hint cb_config_list: '%s' leaves no aggregator%s"
+              .formatted(
+                  Hint.CB_CONFIG_LIST.text(hints, ""),
+                  hosts.isEmpty() ? "" : " on the hosts " + hosts));
     }
     return Arrays.copyOf(chosen, evenOverStripes(count, hints));
   }

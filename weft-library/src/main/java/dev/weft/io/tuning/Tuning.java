@@ -163,8 +163,7 @@ public final class Tuning {
 
   /// Whether holes are bridged by reading and writing back, for which every write needs a lock.
   public boolean rewritesHoles() {
-    return writeSieving == Choice.ENABLE
-        || (writeSieving == Choice.AUTOMATIC && !fileSystem.local());
+    return writeSieving != Choice.DISABLE && !fileSystem.local();
   }
 
   /// Whether data travels between ranks as messages.
