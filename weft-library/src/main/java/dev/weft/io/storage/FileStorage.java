@@ -108,29 +108,13 @@ public final class FileStorage implements Storage {
   @Override
   public int read(long offset, ByteBuffer into) throws IOException {
     int count = shortcut(false, offset, into);
-    if (count > 0) {
-      return count;
-    }
-    int start = into.position();
-    try {
-      return channel.read(into, offset);
-    } catch (ClosedChannelException _) {
-      return (int) repeat(open -> open.read(into.position(start), offset));
-    }
+    return count > 0 ? count : byChannel(false, offset, into);
   }
 
   @Override
   public int write(long offset, ByteBuffer from) throws IOException {
     int count = shortcut(true, offset, from);
-    if (count > 0) {
-      return count;
-    }
-    int start = from.position();
-    try {
-      return channel.write(from, offset);
-    } catch (ClosedChannelException _) {
-      return (int) repeat(open -> open.write(from.position(start), offset));
-    }
+    return count > 0 ? count : byChannel(true, offset, from);
   }
 
   @Override
@@ -202,6 +186,20 @@ public final class FileStorage implements Storage {
         file.close();
       }
     }
+  }
+
+  private int byChannel(boolean writing, long offset, ByteBuffer buffer) throws IOException {
+    int start = buffer.position();
+    try {
+      return transfer(channel, writing, offset, buffer);
+    } catch (ClosedChannelException _) {
+      return (int) repeat(open -> transfer(open, writing, offset, buffer.position(start)));
+    }
+  }
+
+  private static int transfer(FileChannel open, boolean writing, long offset, ByteBuffer buffer)
+      throws IOException {
+    return writing ? open.write(buffer, offset) : open.read(buffer, offset);
   }
 
   /// Moves a short buffer without the channel. Whatever fails or meets the end of the file is left
