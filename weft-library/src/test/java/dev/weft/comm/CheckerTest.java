@@ -9,6 +9,8 @@ import dev.weft.comm.engine.Crew;
 import dev.weft.datatype.Buf;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -43,6 +45,18 @@ class CheckerTest {
         .contains("rank 0 to receive 4 bytes with tag 8")
         .contains("rank 2: finished")
         .contains("ranks 3-5: at CheckerTest.java:" + (line + 7) + " (barrier)");
+  }
+
+  /// The library starts a cleaner at its first large write, which may be in the middle of a job.
+  @Test
+  void anIdleCleanerDoesNotHideADeadlock() {
+    Weft.Body body =
+        comm -> {
+          Cleaner cleaner = Cleaner.create();
+          comm.recv(ONE, 1 - comm.rank(), 0);
+          Reference.reachabilityFence(cleaner);
+        };
+    assertThat(failure(ErrorClass.DEADLOCK, 2, body)).contains("a message from rank 1");
   }
 
   @Test

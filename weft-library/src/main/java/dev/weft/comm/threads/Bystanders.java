@@ -9,8 +9,8 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /// The program's own threads, any of which may hold a communicator and be about to use it.
 ///
-/// A thread is ruled out if it is an idle member of a pool, or if it was there before the job and
-/// is a daemon that runs no pooled task, or only waits for another thread to end.
+/// A thread is ruled out if it is an idle cleaner or member of a pool, or if it was there before
+/// the job and is a daemon that runs no pooled task, or only waits for another thread to end.
 final class Bystanders {
   private final long firstThreadId = new Thread(() -> {}).threadId();
   private volatile boolean ranksMadeThreads;
@@ -76,7 +76,9 @@ final class Bystanders {
       return thread.getState() == Thread.State.WAITING
           && Arrays.stream(stack).allMatch(frame -> "java.base".equals(frame.getModuleName()));
     }
-    return in(stack, "ThreadPoolExecutor", "getTask") || in(stack, "ForkJoinPool", "awaitWork");
+    return in(stack, "ThreadPoolExecutor", "getTask")
+        || in(stack, "ForkJoinPool", "awaitWork")
+        || (in(stack, "CleanerImpl", "run") && in(stack, "ReferenceQueue", "remove"));
   }
 
   private static boolean makerIsLibrary() {
