@@ -16,6 +16,9 @@ import java.util.Objects;
 /// A read or write of one buffer, through the view that was set when it was called. Its transfers
 /// return the bytes that they moved.
 record Call(String operation, boolean writing, Buf buffer, View view) {
+  /// Some special files never hold as much as their size says.
+  private static final int MOST_TRIES = 20;
+
   /// Returns the number of elements that the call asks for, if it is legal.
   long check(SharedFile file, boolean inBackground) {
     file.requireAccess(writing);
@@ -81,11 +84,15 @@ record Call(String operation, boolean writing, Buf buffer, View view) {
   /// A read trusts the size that it last saw, so it tries again if someone has cut the file since.
   private static long withFreshSize(SharedFile file, Io.Source<List<Piece>> transfer)
       throws IOException {
-    try {
-      return Footprint.bytes(transfer.get());
-    } catch (EOFException _) {
-      file.disk().forgetSize();
-      return Footprint.bytes(transfer.get());
+    for (int tries = 1; ; tries++) {
+      try {
+        return Footprint.bytes(transfer.get());
+      } catch (EOFException e) {
+        if (tries == MOST_TRIES) {
+          throw e;
+        }
+        file.disk().forgetSize();
+      }
     }
   }
 

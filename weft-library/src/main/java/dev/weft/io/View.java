@@ -7,6 +7,7 @@ import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.layout.Checked;
 import dev.weft.datatype.layout.Layout;
 import dev.weft.datatype.layout.RunSink;
+import dev.weft.datatype.type.Signature;
 import dev.weft.datatype.type.Types;
 import dev.weft.io.plan.Runs;
 import dev.weft.io.transfer.Arrangement;
@@ -76,8 +77,17 @@ final class View {
 
   /// The buffer's type says which bytes to reverse, so it must agree with all but a view of bytes.
   private void requireSameNumbers(Buf buffer) {
-    int width = Types.signature(element).wordWidth();
-    if (width != 1 && width != Types.signature(buffer.datatype()).wordWidth()) {
+    Signature stored = Types.signature(element);
+    Signature given = Types.signature(buffer.datatype());
+    boolean same = stored.wordWidth() == given.wordWidth();
+    if (same && stored.wordWidth() == 0) {
+      // Two repeating rows that agree for the sum of their periods agree throughout.
+      long end = Math.min(buffer.byteSize(), elementSize + buffer.datatype().size());
+      for (long at = 0; same && at < end; at += stored.wordWidthAt(at)) {
+        same = stored.wordWidthAt(at) == given.wordWidthAt(at);
+      }
+    }
+    if (!same && stored.wordWidth() != 1) {
       throw new IllegalArgumentException(
           "%s cannot be converted to the view's EXTERNAL32 elements of %s; give it their type"
               .formatted(buffer, element));

@@ -118,6 +118,9 @@ final class Access {
       throw new IllegalArgumentException(
           "a buffer must hold one basic type, not " + buffer.datatype());
     }
+    if (memory == BasicType.USHORT && stored == NcType.CHAR) {
+      throw new IllegalArgumentException("text is stored as bytes; give a byte[], not a char[]");
+    }
     // Java's only bytes are signed; the older formats have only signed ones.
     boolean bitForBit =
         (memory == BasicType.BYTE && stored == NcType.UBYTE)

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// The check reads the header and looks at the file's length. It reads no data. Immutable.
 public final class NcCheck {
+  private static final int MOST_TRIES = 100;
+
   private final Path file;
   private final @Nullable NcFormat format;
   private final List<NcFault> faults;
@@ -43,10 +45,22 @@ public final class NcCheck {
           file.toString(), null, "is a pipe or a device, and a real file is needed");
     }
     Backlog.requireNone(file, false);
-    var faults = new ArrayList<NcFault>();
     try (var channel = FileChannel.open(file)) {
-      var header =
-          HeaderReader.check((at, into) -> channel.read(into, at), channel.size(), faults::add);
+      // A writer may add a record between the look at the length and the one at the count.
+      for (int tries = 1; ; tries++) {
+        long length = channel.size();
+        NcCheck check = of(file, channel, length);
+        if (check.isValid() || channel.size() == length || tries == MOST_TRIES) {
+          return check;
+        }
+      }
+    }
+  }
+
+  private static NcCheck of(Path file, FileChannel channel, long length) throws IOException {
+    var faults = new ArrayList<NcFault>();
+    try {
+      var header = HeaderReader.check((at, into) -> channel.read(into, at), length, faults::add);
       return new NcCheck(file, header.format(), faults);
     } catch (NcFormatException e) {
       faults.add(new NcFault(NcFault.Kind.FATAL, e.offset(), 0, e.problem()));

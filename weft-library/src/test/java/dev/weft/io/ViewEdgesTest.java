@@ -1,5 +1,6 @@
 package dev.weft.io;
 
+import static dev.weft.datatype.Datatype.DOUBLE;
 import static dev.weft.datatype.Datatype.INT;
 import static dev.weft.io.RawFiles.readWrite;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +11,7 @@ import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -62,6 +64,32 @@ class ViewEdgesTest {
       file.write(Buf.of(new int[] {1}));
     }
     assertThat(path).hasBinaryContent(new byte[] {0, 0, 0, 1});
+  }
+
+  @Test
+  void external32RefusesAStructInAnotherOrder() throws IOException {
+    long[] ones = {1, 1};
+    Datatype element =
+        Datatype.struct(ones, new long[] {0, 4}, new Datatype[] {INT, DOUBLE}).resized(0, 12);
+    Datatype reversed = Datatype.struct(ones, new long[] {0, 8}, new Datatype[] {DOUBLE, INT});
+    var memory = MemorySegment.ofArray(new long[3]);
+    try (var file = readWrite(Comm.self(), path)) {
+      file.setView(0, element, element, Representation.EXTERNAL32);
+      assertThatThrownBy(() -> file.write(Buf.of(memory, 0, 1, reversed)))
+          .hasMessageContaining("EXTERNAL32");
+      assertThat(file.write(Buf.of(memory, 0, 1, Datatype.contiguous(2, element)))).isEqualTo(24);
+    }
+  }
+
+  @Test
+  void anInterruptedThreadCanUseAFileThatWasDeleted() throws IOException {
+    try (var file = readWrite(Comm.self(), path)) {
+      Files.delete(path);
+      Thread.currentThread().interrupt();
+      file.writeAt(0, Buf.of(new int[10_000]));
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(file.size()).isEqualTo(40_000);
+    }
   }
 
   @ParameterizedTest

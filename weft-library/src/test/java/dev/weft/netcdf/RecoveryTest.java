@@ -160,9 +160,11 @@ class RecoveryTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void copyLeavesTheLogsToItsOriginal(boolean replaced) throws IOException {
-    Path original = path;
+    Path original = Files.move(path, folder.resolve("moved.nc"));
+    Path manifest =
+        Files.move(folder.resolve("data.nc.weft-log"), folder.resolve("moved.nc.weft-log"));
     path = Files.copy(original, folder.resolve("copy.nc"));
-    Files.copy(folder.resolve("data.nc.weft-log"), folder.resolve("copy.nc.weft-log"));
+    Files.createLink(folder.resolve("copy.nc.weft-log"), manifest);
     if (replaced) {
       NcFile.create(path, NcFiles.records(3).build(), TRUNCATE_EXISTING).close();
     } else {
@@ -170,15 +172,6 @@ class RecoveryTest {
     }
     assertThat(ints(path, "v")).isEqualTo(replaced ? new int[0] : WHOLE);
     path = original;
-    replay(2);
-    assertThat(ints(path, "v")).isEqualTo(WHOLE);
-    assertThat(logs).isEmptyDirectory();
-  }
-
-  @Test
-  void movedFileTakesItsLogsAlong() throws IOException {
-    path = Files.move(path, folder.resolve("moved.nc"));
-    Files.move(folder.resolve("data.nc.weft-log"), folder.resolve("moved.nc.weft-log"));
     replay(2);
     assertThat(ints(path, "v")).isEqualTo(WHOLE);
     assertThat(logs).isEmptyDirectory();

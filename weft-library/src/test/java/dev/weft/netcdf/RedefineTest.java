@@ -55,6 +55,20 @@ class RedefineTest {
   }
 
   @Test
+  void newVariableCanTakeTheRoomOfAShrinkingHeader() throws IOException {
+    Path small = folder.resolve("small.nc");
+    Schema schema = NcFiles.records(400).globalAttribute("history", "h".repeat(2000)).build();
+    try (var file = NcFile.create(small, schema)) {
+      file.redefineAll(
+          schema.toBuilder()
+              .removeGlobalAttribute("history")
+              .variable("w", NcType.INT, "x")
+              .build());
+    }
+    assertThat(NcFiles.ints(small, "w")).hasSize(400).containsOnly(-2147483647);
+  }
+
+  @Test
   void dataMovesInParallelKeepingLinksAndPermissions() throws IOException {
     var permissions = PosixFilePermissions.fromString("rw-rw----");
     Files.setPosixFilePermissions(path, permissions);

@@ -29,8 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A real file, through a `FileChannel`.
 ///
-/// An interrupt closes such a channel for all its users. Positional calls can be repeated safely,
-/// so this class opens the file again, repeats the call and leaves the interrupt to the caller.
+/// An interrupt closes such a channel for all its users, so this class holds one back during a
+/// call, and leaves it to the caller. If one arrives meanwhile, it opens the file again and repeats
+/// the call, which is safe for positional ones.
 public final class FileStorage implements Storage {
   /// In a call of up to this many bytes, the channel's bookkeeping is a noticeable part of the
   /// time.
@@ -190,16 +191,11 @@ public final class FileStorage implements Storage {
 
   private int byChannel(boolean writing, long offset, ByteBuffer buffer) throws IOException {
     int start = buffer.position();
-    try {
-      return transfer(channel, writing, offset, buffer);
-    } catch (ClosedChannelException _) {
-      return (int) repeat(open -> transfer(open, writing, offset, buffer.position(start)));
-    }
-  }
-
-  private static int transfer(FileChannel open, boolean writing, long offset, ByteBuffer buffer)
-      throws IOException {
-    return writing ? open.write(buffer, offset) : open.read(buffer, offset);
+    return (int)
+        repeat(open ->
+            writing
+                ? open.write(buffer.position(start), offset)
+                : open.read(buffer.position(start), offset));
   }
 
   /// Moves a short buffer without the channel. Whatever fails or meets the end of the file is left

@@ -13,6 +13,9 @@ public interface Backdrop {
   /// them under its data, and a read sees them in place of what the file holds. Changes nothing.
   List<Piece> behind(Extents extents, boolean writing);
 
+  /// Called on rank 0 before a write moves any byte, which it can still refuse.
+  default void admit(Extents extents) throws IOException {}
+
   /// Called on every rank when a write's data and its backdrop are in the file.
   default void written(Extents extents) {}
 

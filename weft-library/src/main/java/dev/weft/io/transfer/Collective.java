@@ -131,6 +131,9 @@ final class Collective {
     if (!writing && all.bytes == 0) {
       return finish(all.extents, all);
     }
+    if (writing) {
+      backdrop.admit(all.extents);
+    }
     List<Piece> behind = writing ? behind(all) : List.of();
     Span span = all.span().over(Span.of(behind));
     if (writing && all.pieces != null && suitsRankZero(span.bytes(), aggregation)) {

@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
@@ -55,6 +56,14 @@ public final class Disk implements Closeable {
   /// Whether its path now leads to another file.
   public boolean replaced() {
     return storage.replaced();
+  }
+
+  /// For what is about to be done to the path, and must not hit another file.
+  public void requireAtItsPath() throws IOException {
+    if (replaced()) {
+      throw new FileSystemException(
+          path.toString(), null, "is no longer the file that was opened; it has been replaced");
+    }
   }
 
   /// Fills `into` unless the file ends first. Returns the number of bytes read.
@@ -151,7 +160,7 @@ public final class Disk implements Closeable {
       }
       extend(size);
     } catch (IOException e) {
-      truncate(before); // Holes or a quota can still use up the space, and others need it back.
+      truncate(before); // Holes or a quota can use up the space too. Only the holes keep theirs.
       throw e;
     }
   }

@@ -83,7 +83,11 @@ record Failure(int rank, Exception cause) {
   private static byte[] serialized(Exception cause) {
     var bytes = new ByteArrayOutputStream();
     try (var objects = new ObjectOutputStream(bytes)) {
-      objects.writeObject(cause);
+      // The JVM's account of what was null is not part of the exception, and would stay behind.
+      objects.writeObject(
+          cause instanceof NullPointerException
+              ? new NullPointerException(cause.getMessage()).initCause(cause)
+              : cause);
     } catch (IOException _) {
       return new byte[0];
     }

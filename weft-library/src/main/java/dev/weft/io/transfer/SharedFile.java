@@ -95,7 +95,7 @@ public final class SharedFile {
   public void setAtomic(boolean wanted) throws IOException {
     if (wanted && mode.writable() && !findLocks()) {
       throw new IOException(
-          disk.path() + ": atomic mode needs locks, and this file system has none");
+          disk.path() + ": atomic mode needs locks, and the system gives none for this file");
     }
     atomic = wanted;
   }
@@ -172,9 +172,11 @@ public final class SharedFile {
 
   /// Local; waits for no other rank.
   public void close() throws IOException {
+    boolean deleting =
+        mode.has(StandardOpenOption.DELETE_ON_CLOSE) && crew().rank() == 0 && !disk.replaced();
     crew().close();
     disk.close();
-    if (mode.has(StandardOpenOption.DELETE_ON_CLOSE) && crew().rank() == 0) {
+    if (deleting) {
       Files.deleteIfExists(disk.path());
     }
   }

@@ -12,7 +12,6 @@ import java.io.StringWriter;
 import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -33,6 +32,7 @@ public final class Manifest implements Closeable {
   /// again.
   private static final Map<Path, Manifest> HELD = new HashMap<>();
 
+  private final Path file;
   private final Path path;
 
   /// An interrupt would close a channel that reads or writes, and so drop the lock.
@@ -40,10 +40,12 @@ public final class Manifest implements Closeable {
 
   private @Nullable LogSet logs;
 
-  /// Whether this was copied from a manifest that still needs the same logs.
+  /// Whether the file is a copy of the one that the logs were written for, which may still need
+  /// them.
   private boolean copy;
 
-  private Manifest(Path path, RandomAccessFile content) {
+  private Manifest(Path file, Path path, RandomAccessFile content) throws IOException {
+    this.file = real(file);
     this.path = path;
     this.content = content;
     HELD.put(path, this);
@@ -80,7 +82,7 @@ public final class Manifest implements Closeable {
       if (!HELD.containsKey(path)) {
         RandomAccessFile content = open(path, AccessMode.WRITE);
         if (content.getChannel().tryLock() != null) {
-          return new Manifest(path, content);
+          return new Manifest(file, path, content);
         }
         content.close();
       }
@@ -113,6 +115,7 @@ public final class Manifest implements Closeable {
     var properties = new Properties();
     properties.setProperty("version", Integer.toString(LogSet.VERSION));
     properties.setProperty("file", real(file).toString());
+    properties.setProperty("inode", inode(file));
     properties.setProperty("folder", logs.folder().toString());
     properties.setProperty("id", logs.id());
     properties.setProperty("ranks", Integer.toString(logs.ranks()));
@@ -120,7 +123,7 @@ public final class Manifest implements Closeable {
     discard(file);
     synchronized (HELD) {
       Path path = beside(file);
-      var manifest = new Manifest(path, open(Files.createFile(path), AccessMode.WRITE));
+      var manifest = new Manifest(file, path, open(Files.createFile(path), AccessMode.WRITE));
       try {
         while (manifest.content.getChannel().tryLock() == null) {
           Waiter.giveWay(); // another process is looking at it
@@ -141,7 +144,7 @@ public final class Manifest implements Closeable {
     String text = read(content);
     synchronized (HELD) {
       logs = parse(text.replace(FINISHED, ""), path);
-      copy = logs != null && neededBy(properties(text).getProperty("file", ""));
+      copy = logs != null && !writtenForThisFile(properties(text));
       return text.contains(FINISHED) ? null : logs;
     }
   }
@@ -153,9 +156,11 @@ public final class Manifest implements Closeable {
 
   /// Says that the file lacks nothing. From the first step on, a kill leaves nothing to replay.
   public void finish(boolean deleteLogs) throws IOException {
-    append(FINISHED);
-    if (deleteLogs && ownsLogs() && logs != null) {
-      logs.delete();
+    if (ownsLogs()) { // A copy's manifest may be a link to the original's.
+      append(FINISHED);
+      if (deleteLogs && logs != null) {
+        logs.delete();
+      }
     }
     Files.deleteIfExists(path);
   }
@@ -169,18 +174,20 @@ public final class Manifest implements Closeable {
     }
   }
 
-  /// Whether the file for which the logs were written has another manifest that names them.
-  private boolean neededBy(String file) {
+  /// A file that was replaced keeps its path, and one that was renamed keeps its inode.
+  private boolean writtenForThisFile(Properties manifest) throws IOException {
+    String original = manifest.getProperty("file");
+    return original == null
+        || original.equals(file.toString())
+        || inode(file).equals(manifest.getProperty("inode"));
+  }
+
+  /// Where the system gives none, the path stands in for it.
+  private static String inode(Path file) throws IOException {
     try {
-      Path original = Path.of(file);
-      Path theirs = beside(original);
-      if (!Files.exists(theirs) || Files.isSameFile(theirs, path)) {
-        return false;
-      }
-      Outstanding found = find(original);
-      return found != null && found.logs().equals(logs);
-    } catch (IOException | InvalidPathException _) {
-      return true; // Logs that stay cost only space.
+      return String.valueOf(Files.getAttribute(file, "unix:ino"));
+    } catch (NoSuchFileException | UnsupportedOperationException _) {
+      return file.toString();
     }
   }
 

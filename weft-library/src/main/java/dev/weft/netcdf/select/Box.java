@@ -64,15 +64,16 @@ public final class Box extends Selector {
     }
     long room = length - start[d];
     if (start[d] < 0 || room < many || (apart > 1 && many > 1 && many - 1 > (room - 1) / apart)) {
+      String limit =
+          shape.record && d == 0 && length == shape.length(0)
+              ? " exceeds what any file can hold"
+              : " exceeds length " + length;
       String reach = "start %d + count %d".formatted(start[d], many);
       throw new IndexOutOfBoundsException(
           name(shape, d)
               + (start[d] < 0
                   ? "start " + start[d] + " is negative"
-                  : reach
-                      + (apart > 1 ? " at stride " + apart : "")
-                      + " exceeds length "
-                      + length));
+                  : reach + (apart > 1 ? " at stride " + apart : "") + limit));
     }
   }
 

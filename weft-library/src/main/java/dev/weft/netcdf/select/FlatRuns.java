@@ -28,8 +28,12 @@ public final class FlatRuns extends Selector {
       long length = lengths == null ? 1 : lengths[run];
       if (start < 0 || length < 0 || length > total - start) {
         throw new IndexOutOfBoundsException(
-            "item %d of the selection, %d elements from %d on, lies outside its %d elements"
-                .formatted(run, length, start, total));
+            "item %d of the selection, %d elements from %d on, lies outside %s"
+                .formatted(
+                    run,
+                    length,
+                    start,
+                    shape.record ? "any record" : "its " + total + " elements"));
       }
       if (start + length <= shape.elements) {
         builder.add(start * shape.width, length * shape.width);

@@ -170,7 +170,7 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     Backlog.requireNone(disk.path(), false);
     Header now = Objects.requireNonNull(Headers.read(disk).header());
     if (disk.replaced() || !sameLayout(now)) {
-      throw new IOException(disk.path() + " was replaced or its data has moved; open it again");
+      throw new IOException(disk.path() + " was replaced or redefined; open it again");
     }
     recordsOnDisk = now.recordCount();
   }
@@ -183,6 +183,9 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
             "redefineAll",
             () -> {
               file.requireAccess(true);
+              if (file.crew().rank() == 0) {
+                requireUndisturbed();
+              }
               Alignment alignment = Headers.alignment(file.tuning().hints());
               return header.withRecordCount(records()).redefine(schema, alignment);
             });
@@ -211,6 +214,16 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
   public long[] state() {
     return LongStream.concat(LongStream.of(headerChecksum()), Arrays.stream(ledger().snapshot()))
         .toArray();
+  }
+
+  /// On rank 0. A redefinition starts from this header, and would undo what others have done since.
+  void requireUndisturbed() throws IOException {
+    Disk disk = file.disk();
+    disk.requireAtItsPath();
+    Header now = Objects.requireNonNull(Headers.read(disk).header());
+    if (now.recordCount() > records() || !Arrays.equals(now.encode(0), header.encode(0))) {
+      throw FillLedger.secondWriter(disk);
+    }
   }
 
   boolean describedBy(long[] state) {

@@ -8,6 +8,7 @@ import dev.weft.netcdf.format.Header;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,6 +22,9 @@ import java.util.stream.LongStream;
 /// fills the gaps within its own extents while it is in the window, so most bytes are written once.
 /// The record count on disk covers only records with no gap left.
 final class FillLedger implements Backdrop {
+  /// Each byte of the record count, in a file whose length gives the count.
+  private static final byte STREAMING = -1;
+
   private final Header header;
   private final Disk disk;
   private final List<Slot> slots;
@@ -93,6 +97,30 @@ final class FillLedger implements Backdrop {
   }
 
   @Override
+  public void admit(Extents extents) throws IOException {
+    admitRecords(endRecord(extents));
+  }
+
+  /// New records are filled and counted from this ledger, which knows nothing of another writer's.
+  private synchronized void admitRecords(long total) throws IOException {
+    if (total > records) {
+      byte[] known = header.encodeRecordCount(published);
+      byte[] found = new byte[known.length];
+      disk.read(Header.RECORD_COUNT_OFFSET, ByteBuffer.wrap(found));
+      if (Arrays.compareUnsigned(found, known) > 0 && found[0] != STREAMING) {
+        throw secondWriter(disk);
+      }
+    }
+  }
+
+  static IOException secondWriter(Disk disk) {
+    return new FileSystemException(
+        disk.path().toString(),
+        null,
+        "another writer has added records or redefined it since it was opened; open it again");
+  }
+
+  @Override
   public synchronized void written(Extents extents) {
     long reached = Math.max(records, endRecord(extents));
     visit(extents, this::touch);
@@ -124,6 +152,11 @@ final class FillLedger implements Backdrop {
       @Override
       public List<Piece> behind(Extents own, boolean writing) {
         return FillLedger.this.behind(extents, writing);
+      }
+
+      @Override
+      public void admit(Extents own) throws IOException {
+        FillLedger.this.admit(extents);
       }
 
       @Override
@@ -163,8 +196,10 @@ final class FillLedger implements Backdrop {
         long from = numbers.get();
         long to = numbers.get();
         Objects.checkFromToIndex(from, to, slot.size(records));
-        long kept = unfilled.get(slot.index()) ? to : Math.min(to, present(slot, length));
-        whole &= kept == to;
+        long kept = Math.min(to, present(slot, length));
+        // Where nothing is filled, the file is sure to have held only the records that it counts.
+        boolean filled = !unfilled.get(slot.index());
+        whole &= kept == to || (!filled && (published == 0 || kept >= slot.size(published)));
         if (from < kept) {
           touch(slot, from, kept);
         }
@@ -286,6 +321,11 @@ final class FillLedger implements Backdrop {
         visitAll(slots, total, (slot, from, to) -> addFills(slot, from, to, fills));
       }
       return fills;
+    }
+
+    @Override
+    public void admit(Extents none) throws IOException {
+      admitRecords(total);
     }
 
     @Override

@@ -105,6 +105,8 @@ final class LoggedDataset implements Dataset {
   @Override
   public Dataset redefineAll(Schema schema) throws IOException {
     settleAll("redefineAll", 0);
+    // The new logs' manifest goes by the path, whether or not the change succeeds.
+    ranks.together("redefineAll", () -> {}, direct::requireUndisturbed);
     ranks.together("redefineAll", () -> buffer.close(true));
     try {
       direct = direct.redefineAll(schema);

@@ -75,7 +75,13 @@ final class Redefinition {
               target.disk().extend(length);
             });
         target.syncAll();
-        agreement.together(OPERATION, () -> {}, sibling::replaceOriginal);
+        agreement.together(
+            OPERATION,
+            () -> {},
+            () -> {
+              file.disk().requireAtItsPath(); // again, since the copy may have taken long
+              sibling.replaceOriginal();
+            });
       } catch (IOException | RuntimeException e) {
         target.abandon();
         throw e;

@@ -20,7 +20,12 @@ final class Relocation {
   private static final long CHUNK = 4 << 20;
 
   /// A variable that has bytes in the new file, and its place in the old one if it is kept.
-  private record Move(Slot to, @Nullable Slot from) {}
+  private record Move(Slot to, @Nullable Slot from) {
+    /// A new variable may get room that the header is only about to give up.
+    boolean disturbs(Header old) {
+      return from == null ? to.begin() < old.size() : from.begin() != to.begin();
+    }
+  }
 
   private final SharedFile source;
   private final Header next;
@@ -44,8 +49,7 @@ final class Relocation {
     movesData =
         removes
             || (records > 0 && next.recordSize() != old.header().recordSize())
-            || moves.stream()
-                .anyMatch(move -> move.from != null && move.from.begin() != move.to.begin());
+            || moves.stream().anyMatch(move -> move.disturbs(old.header()));
   }
 
   /// Whether the old file cannot stay whole while the new one is made in its place.
