@@ -53,8 +53,11 @@ class CheckerTest {
     Weft.Body body =
         comm -> {
           Cleaner cleaner = Cleaner.create();
-          comm.recv(ONE, 1 - comm.rank(), 0);
-          Reference.reachabilityFence(cleaner);
+          try {
+            comm.recv(ONE, 1 - comm.rank(), 0);
+          } finally {
+            Reference.reachabilityFence(cleaner);
+          }
         };
     assertThat(failure(ErrorClass.DEADLOCK, 2, body)).contains("a message from rank 1");
   }
