@@ -8,6 +8,7 @@ import dev.weft.comm.collective.Kind;
 import dev.weft.comm.collective.Movements;
 import dev.weft.comm.collective.Reducer;
 import dev.weft.comm.collective.Reduction;
+import dev.weft.comm.engine.Regions;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.copy.Region;
 import dev.weft.datatype.type.Types;
@@ -141,7 +142,11 @@ record CollectiveCalls(Context context, boolean background) {
           ErrorClass.TYPE, "cannot reduce %s into %s".formatted(in.datatype(), out.datatype()));
     }
     Reducer reducer = op.reducer(in.datatype());
-    return new Reduction(source(in), target(out), skipped, reducer);
+    Region from = source(in);
+    Region to = target(out);
+    // Results are stored chunk by chunk, and could otherwise land on input that is yet to be read.
+    boolean askew = from.mayOverlap(to) && !from.coincides(to);
+    return new Reduction(askew ? Regions.copyOf(from) : from, to, skipped, reducer);
   }
 
   /// Cuts `all` into one block for each rank, each as long as `mine`.

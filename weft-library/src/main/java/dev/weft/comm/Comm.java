@@ -136,6 +136,9 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
     if (count < 0) {
       throw context.error(ErrorClass.COUNT, "a window cannot have %d items".formatted(count));
     }
+    if (type.extent() < 0) {
+      throw context.error(ErrorClass.TYPE, "a window's items cannot have a negative extent");
+    }
     long bytes = Math.multiplyExact(count, type.extent());
     return new Window(this, Buf.of(Arena.ofAuto().allocate(bytes, CACHE_LINE_BYTES)), type);
   }
@@ -162,7 +165,8 @@ public final class Comm extends NonblockingCollectives implements AutoCloseable 
   public void abort(int status) {
     var notice = context.error(ErrorClass.OTHER, "the job was aborted with status " + status);
     notice.setStackTrace(new StackTraceElement[0]); // It would bury the program's own message.
-    throw context.engine.abort(notice, status);
+    // The system keeps only the lowest byte, which must not turn a failure into success.
+    throw context.engine.abort(notice, status != 0 && (byte) status == 0 ? 1 : status);
   }
 
   /// Frees this rank's handle. It never waits for other ranks, and calls in progress still

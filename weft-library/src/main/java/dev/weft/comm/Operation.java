@@ -40,6 +40,24 @@ sealed interface Operation extends Condition {
     }
   }
 
+  /// Work whose failure is yet to be reported.
+  record Failed(RuntimeException failure) implements Operation {
+    @Override
+    public Status finish() {
+      throw failure;
+    }
+
+    @Override
+    public boolean holds() {
+      return true;
+    }
+
+    @Override
+    public String describe() {
+      return "nothing, and has failed: " + failure.getMessage();
+    }
+  }
+
   /// A message.
   ///
   /// @param firstPeer the channel's rank for the program's rank 0; above 0 in an intercommunicator

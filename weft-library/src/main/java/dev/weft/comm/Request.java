@@ -111,7 +111,8 @@ public sealed class Request permits PersistentRequest {
   }
 
   /// Completes every active request that can be, at least one, and returns their indices. The
-  /// result is empty only if none is active.
+  /// result is empty only if none is active. A call that throws has completed only the one that
+  /// failed.
   public static List<Integer> awaitSome(List<? extends Request> requests) {
     awaitOne(requests);
     return testSome(requests);
@@ -148,8 +149,15 @@ public sealed class Request permits PersistentRequest {
     for (int index = 0; index < requests.size() && completed.size() < most; index++) {
       Request request = requests.get(index);
       if (request.isActive() && request.ready()) {
-        request.await();
-        completed.add(index);
+        try {
+          request.await();
+          completed.add(index);
+        } catch (RuntimeException e) {
+          if (completed.isEmpty()) {
+            throw e;
+          }
+          request.begin(new Operation.Failed(e)); // The caller must learn of the others first.
+        }
       }
     }
     if (completed.isEmpty() && !requests.isEmpty()) {

@@ -114,7 +114,8 @@ public final class Window implements AutoCloseable {
     var access = new Access(Action.ACCUMULATE, place, builtin(op), element, fetches);
     Region room = context.writable(before);
     Region operand = Region.of(data);
-    start(way, access, operand.mayOverlap(room) ? Regions.copyOf(operand) : operand, room);
+    boolean changes = operand.mayOverlap(room) || operand.mayOverlap(Regions.of(memory));
+    start(way, access, changes ? Regions.copyOf(operand) : operand, room);
   }
 
   /// Combines `operand` with one `INT` or `LONG`, whichever the target's memory holds, and waits

@@ -22,7 +22,8 @@ final class WindowShapes {
   private static final int BYTES = 0;
   private static final int UNIT = 1;
   private static final int ELEMENT = 2;
-  private static final int FIELDS = 3;
+  private static final int PADDED = 3;
+  private static final int FIELDS = 4;
   private static final BasicType[] ELEMENTS = BasicType.values();
 
   private final Context context;
@@ -37,13 +38,21 @@ final class WindowShapes {
   static WindowShapes exchange(Comm comm, Buf memory, Datatype type) {
     BasicType element = Objects.requireNonNullElse(Types.basicType(type), BasicType.BYTE);
     long[] all = new long[FIELDS * comm.size()];
-    comm.allgather(
-        Buf.of(new long[] {memory.byteSize(), type.extent(), element.ordinal()}), Buf.of(all));
+    long padded = Types.basicType(type) == null && type.size() < type.extent() ? 1 : 0;
+    long[] mine = {memory.byteSize(), type.extent(), element.ordinal(), padded};
+    comm.allgather(Buf.of(mine), Buf.of(all));
     return new WindowShapes(comm.context, all);
   }
 
   /// Where `data` lies at the target if it has no gaps there, but for the padding of pairs.
   Layout adjacent(Buf data, int target, long displacement) {
+    boolean mixed = Types.basicType(data.datatype()) == null && data.byteSize() > 0;
+    if (mixed && target != Comm.PROC_NULL && fields[FIELDS * target + PADDED] != 0) {
+      throw context.error(
+          ErrorClass.TYPE,
+          "the items of rank %d's window have gaps; give their count and type too"
+              .formatted(target));
+    }
     BasicType element =
         Objects.requireNonNullElse(Types.basicType(data.datatype()), BasicType.BYTE);
     return place(

@@ -109,6 +109,12 @@ class CheckerTest {
         .contains("bcast(root 0) expecting 4 bytes");
     assertThat(mismatch(comm -> comm.bcast(Buf.of(new int[1 + comm.rank()]), 0)))
         .contains("expecting 8 bytes", "with 4");
+    Weft.Body wholeChunks =
+        comm -> {
+          Buf values = Buf.of(new int[65_536 << comm.rank()]);
+          comm.reduce(values, values, Op.SUM, 0);
+        };
+    assertThat(mismatch(wholeChunks)).contains("reduce(SUM, root 0) expecting");
     Weft.Body differentCalls =
         comm -> {
           long _ = comm.rank() == 0 ? comm.scan(1L, Op.SUM) : comm.allgather(1L)[0];

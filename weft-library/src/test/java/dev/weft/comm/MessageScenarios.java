@@ -29,6 +29,18 @@ import java.util.stream.IntStream;
 final class MessageScenarios {
   private MessageScenarios() {}
 
+  @Scenario(maxRanks = 3)
+  static void sendrecvMayUseOneStridedBufferForBoth(Comm comm) {
+    int[] values = new int[40_000];
+    Buf evens = Buf.of(values, 0, 20_000, INT.resized(0, 8));
+    for (int round = 0; round < 5; round++) {
+      Arrays.fill(values, comm.rank());
+      comm.sendrecv(evens, next(comm), 0, evens, previous(comm), 0);
+      assertThat(IntStream.range(0, 20_000).map(i -> values[2 * i]).distinct())
+          .containsExactly(previous(comm));
+    }
+  }
+
   /// Short messages have a quicker way than long or synchronous ones, until it is full.
   @Scenario(maxRanks = 8)
   static void burstsFromSeveralRanksKeepTheirOrderAmongLongerMessages(Comm comm) {

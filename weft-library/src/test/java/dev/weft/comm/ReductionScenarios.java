@@ -47,6 +47,17 @@ final class ReductionScenarios {
     }
   }
 
+  @Scenario(maxRanks = 4)
+  static void theOutputMayOverlapTheInput(Comm comm) {
+    int length = 65_536;
+    long[] shared = Arrays.copyOf(values(comm.rank(), length), length + 1);
+    comm.allreduce(
+        Buf.of(shared, 0, length),
+        Buf.of(shared, 1, length),
+        Op.ofLongs(ReductionScenarios::compose));
+    assertThat(Arrays.copyOfRange(shared, 1, length + 1)).isEqualTo(fold(comm.size(), length));
+  }
+
   @Scenario
   static void reduceScatterDealsTheResultOut(Comm comm) {
     Op op = Op.ofLongs(ReductionScenarios::compose);

@@ -28,6 +28,28 @@ import java.util.stream.IntStream;
 final class RequestScenarios {
   private RequestScenarios() {}
 
+  @Scenario(maxRanks = 2)
+  static void awaitSomeLosesNoRequestToAnotherThatFails(Comm comm) {
+    List<Request> receives =
+        IntStream.range(0, 3)
+            .mapToObj(tag -> comm.irecv(Buf.of(new int[1]), comm.rank(), tag))
+            .toList();
+    for (int tag = 0; tag < 3; tag++) {
+      comm.bsend(Buf.of(new int[tag == 1 ? 2 : 1]), comm.rank(), tag);
+    }
+    List<Integer> completed = new ArrayList<>();
+    List<ErrorClass> failures = new ArrayList<>();
+    while (receives.stream().anyMatch(Request::isActive)) {
+      try {
+        completed.addAll(Request.awaitSome(receives));
+      } catch (CommException e) {
+        failures.add(e.errorClass());
+      }
+    }
+    assertThat(completed).containsExactlyInAnyOrder(0, 2);
+    assertThat(failures).containsExactly(ErrorClass.TRUNCATE);
+  }
+
   @Scenario
   static void anyAndSomeCompleteOnlyWhatHasArrived(Comm comm) {
     int[] got = new int[3];

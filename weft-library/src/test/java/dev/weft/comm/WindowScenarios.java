@@ -26,6 +26,31 @@ import java.util.stream.LongStream;
 final class WindowScenarios {
   private WindowScenarios() {}
 
+  @Scenario(maxRanks = 2)
+  static void paddedStructsNeedTheirTypeAtTheTarget(Comm comm) {
+    Datatype padded =
+        Datatype.struct(new long[] {1, 1}, new long[] {0, 8}, new Datatype[] {INT, LONG});
+    Buf item = Buf.of(MemorySegment.ofArray(new long[] {7, 9}), 0, 1, padded);
+    try (Window window = comm.allocateWindow(1, padded)) {
+      window.fence();
+      assertFails(ErrorClass.TYPE, () -> window.put(item, next(comm), 0));
+      window.put(item, next(comm), 0, 1, padded);
+      window.fence();
+      assertThat(window.memory().toArray(JAVA_LONG)).containsExactly(7, 9);
+    }
+  }
+
+  @Scenario(maxRanks = 2)
+  static void theOperandMayLieInTheWindow(Comm comm) {
+    long[] ones = LongStream.generate(() -> 1).limit(20_001).toArray();
+    try (Window window = comm.window(Buf.of(ones))) {
+      window.fence();
+      window.accumulate(Buf.of(ones, 0, 20_000), comm.rank(), 1, Op.SUM);
+      window.fence();
+    }
+    assertThat(Arrays.copyOfRange(ones, 1, ones.length)).containsOnly(2);
+  }
+
   /// The first and the last rank put to each other in turn and then at once, for every pair of
   /// layouts.
   @Scenario(minRanks = 2, maxRanks = 8)

@@ -29,7 +29,7 @@ public final class Reduction {
     this.out = out;
     this.skipped = skipped;
     this.reducer = reducer;
-    chunkBytes = Math.min(in.size(), Math.max(1, CHUNK_BYTES / reducer.unit()) * reducer.unit());
+    chunkBytes = Math.max(1, CHUNK_BYTES / reducer.unit()) * reducer.unit();
   }
 
   public void allreduce(Wire wire) {
@@ -73,17 +73,18 @@ public final class Reduction {
 
     Chunk(Wire wire, int rows) {
       this.wire = wire;
-      rowBytes = Math.ceilDiv(chunkBytes, ALIGNMENT) * ALIGNMENT;
+      rowBytes = Math.ceilDiv(Math.min(chunkBytes, in.size()), ALIGNMENT) * ALIGNMENT;
       work = wire.borrow(rows * rowBytes);
     }
 
-    /// Moves to the next chunk. Empty data is one empty chunk, so that a rank that has some is
-    /// noticed.
+    /// Moves to the next chunk. The last is short, if need be empty, so that a rank that has more
+    /// data is noticed.
     boolean next() {
-      if (bytes >= 0 && (position += bytes) == in.size()) {
+      if (bytes >= 0 && bytes < chunkBytes) {
         wire.giveBack(work);
         return false;
       }
+      position += Math.max(bytes, 0);
       bytes = Math.min(chunkBytes, in.size() - position);
       mine = 0;
       other = rowBytes;

@@ -9,8 +9,9 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /// The program's own threads, any of which may hold a communicator and be about to use it.
 ///
-/// A thread is ruled out if it is an idle cleaner or member of a pool, or if it was there before
-/// the job and is a daemon that runs no pooled task, or only waits for another thread to end.
+/// A thread is ruled out if it is Flight Recorder's, an idle cleaner or an idle member of a pool,
+/// or if it was there before the job and is a daemon that runs no pooled task, or only waits for
+/// another thread to end.
 final class Bystanders {
   private final long firstThreadId = new Thread(() -> {}).threadId();
   private volatile boolean ranksMadeThreads;
@@ -47,7 +48,7 @@ final class Bystanders {
   }
 
   private boolean mayAct(Thread thread, StackTraceElement[] stack) {
-    if (stack.length == 0 || idle(thread, stack)) {
+    if (stack.length == 0 || idle(thread, stack) || thread.getName().startsWith("JFR ")) {
       return false;
     }
     if (thread.threadId() > firstThreadId

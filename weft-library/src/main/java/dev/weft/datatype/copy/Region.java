@@ -72,7 +72,7 @@ public final class Region {
   /// Whether the two are in the same memory, and each starts before the other ends.
   @SuppressWarnings("ReferenceEquality") // Arrays are the same memory only if they are one array.
   public boolean mayOverlap(Region other) {
-    long distance = other.memory.address() + other.base - (memory.address() + base);
+    long distance = distanceTo(other);
     return kind == other.kind
         && booleans == other.booleans
         && size() > 0
@@ -80,6 +80,15 @@ public final class Region {
         && layout.low() < distance + other.layout.high()
         && distance + other.layout.low() < layout.high()
         && (booleans != null || memory.asOverlappingSlice(other.memory).isPresent());
+  }
+
+  /// Whether the two are the same bytes in the same order.
+  public boolean coincides(Region other) {
+    return distanceTo(other) == 0 && mayOverlap(other) && layout.equals(other.layout);
+  }
+
+  private long distanceTo(Region other) {
+    return other.memory.address() + other.base - (memory.address() + base);
   }
 
   /// The number of data bytes.
