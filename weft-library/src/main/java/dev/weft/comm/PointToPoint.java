@@ -155,9 +155,8 @@ public abstract sealed class PointToPoint permits Collectives, Intercomm {
 
   /// Strided regions may interleave with no byte in common, as the columns of a halo do.
   private static boolean shareBytes(Region one, Region other) {
-    return one.layout().contiguous() && other.layout().contiguous()
-        ? one.mayOverlap(other)
-        : one.coincides(other);
+    boolean solid = one.layout().contiguous() && other.layout().contiguous();
+    return solid ? one.mayOverlap(other) : one.coincides(other);
   }
 
   private Status sendCopyAndReceive(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {

@@ -188,8 +188,8 @@ public final class RawProgram {
       random.nextBytes(data);
       int moved = writing ? write(rank, position, data) : read(rank, position, data);
       sharedPointer += form == Form.SHARED || form == Form.ORDERED ? count : 0;
-      pointers[rank] +=
-          form == Form.OWN || form == Form.OWN_ALL ? background ? count : moved / width : 0;
+      int begun = Math.ceilDiv(moved, width); // as a seek to the end counts them
+      pointers[rank] += form == Form.OWN || form == Form.OWN_ALL ? background ? count : begun : 0;
       int memoryKind = random.nextInt(6);
       if (rank == comm.rank()) {
         mine.add(() -> perform(form, writing, background, position, data, moved, memoryKind));

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.comm.Comm;
 import dev.weft.datatype.Buf;
 import dev.weft.io.Hints;
 import java.io.IOException;
@@ -50,6 +51,19 @@ class OtherWritersTest {
       write(stale, 0, 9);
     }
     assertThat(NcFiles.ints(path, "v")).containsExactly(9, 2, 3);
+  }
+
+  @Test
+  void recoveringARefusedWriteKeepsTheirRecords() throws IOException {
+    var other = NcFile.open(path, WRITE);
+    var stale = NcFile.open(path, WRITE, Hints.none().withBurstBuffer(folder.resolve("logs")));
+    write(other, 1, 2);
+    write(other, 2, 3);
+    other.close();
+    write(stale, 1, 7);
+    assertThatThrownBy(stale::close).hasMessageContaining("another writer");
+    NcRecovery.replayAll(Comm.self(), path);
+    assertThat(NcFiles.ints(path, "v")).containsExactly(1, 7, 3);
   }
 
   @Test

@@ -190,6 +190,24 @@ class RecoveryTest {
   }
 
   @Test
+  void cutIsNoticedWithFillOffToo() throws IOException {
+    Path plain = folder.resolve("plain.nc");
+    Schema schema = Schema.builder().dimension("x", 9).variable("v", NcType.INT, "x").build();
+    Path manifest = folder.resolve("plain.nc.weft-log");
+    Hints kept = Hints.none().withBurstBuffer(logs).with("nc_burst_buf_del_on_close", "disable");
+    byte[] unfinished;
+    try (var file = NcFile.create(plain, schema, kept, NcOption.NO_FILL)) {
+      unfinished = Files.readAllBytes(manifest);
+      file.variable("v").writeAll(Selection.all(), Buf.of(WHOLE));
+    }
+    Files.write(manifest, unfinished);
+    byte[] bytes = Files.readAllBytes(plain);
+    Files.write(plain, Arrays.copyOf(bytes, bytes.length - 4));
+    assertThatThrownBy(() -> NcRecovery.replayAll(Comm.self(), plain))
+        .hasMessageContaining("cut short");
+  }
+
+  @Test
   void checkDoesNotPassAFileThatAwaitsRecovery() {
     assertThatThrownBy(() -> NcCheck.of(path)).hasMessageContaining("weft recover");
   }

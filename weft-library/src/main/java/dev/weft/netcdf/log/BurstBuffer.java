@@ -31,7 +31,7 @@ public final class BurstBuffer {
         throws IOException;
 
     /// All that a replay must know of the file as it is now, and cannot read from it.
-    long[] state();
+    long[] state() throws IOException;
   }
 
   private final SharedFile file;
@@ -83,6 +83,16 @@ public final class BurstBuffer {
       throw e;
     }
     return buffer;
+  }
+
+  /// Collective, once this one is closed. If no other can start, later calls on this one say why.
+  public BurstBuffer successor(SharedFile redefined, Target its) throws IOException {
+    try {
+      return start(redefined, ranks, its);
+    } catch (IOException | RuntimeException e) {
+      drain().fail(e);
+      throw e;
+    }
   }
 
   /// Collective. `logged` hears what the call spans once it is in all logs, even if values were out

@@ -103,6 +103,10 @@ final class Drain {
     checkpoint = log.append(Entry.Kind.CHECKPOINT, call, Entry.describe(target.state()));
   }
 
+  void fail(Throwable cause) {
+    failure = cause;
+  }
+
   void close() {
     lane.close();
     failure = failure == null ? new IOException("its log is closed") : failure;

@@ -211,7 +211,7 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
 
   /// A checksum of the header, then the ledger.
   @Override
-  public long[] state() {
+  public long[] state() throws IOException {
     return LongStream.concat(LongStream.of(headerChecksum()), Arrays.stream(ledger().snapshot()))
         .toArray();
   }
@@ -221,7 +221,8 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     Disk disk = file.disk();
     disk.requireAtItsPath();
     Header now = Objects.requireNonNull(Headers.read(disk).header());
-    if (now.recordCount() > records() || !Arrays.equals(now.encode(0), header.encode(0))) {
+    ledger().requireOwnCount();
+    if (!Arrays.equals(now.encode(0), header.encode(0))) {
       throw FillLedger.secondWriter(disk);
     }
   }

@@ -101,15 +101,19 @@ final class FillLedger implements Backdrop {
     admitRecords(endRecord(extents));
   }
 
-  /// New records are filled and counted from this ledger, which knows nothing of another writer's.
   private synchronized void admitRecords(long total) throws IOException {
     if (total > records) {
-      byte[] known = header.encodeRecordCount(published);
-      byte[] found = new byte[known.length];
-      disk.read(Header.RECORD_COUNT_OFFSET, ByteBuffer.wrap(found));
-      if (Arrays.compareUnsigned(found, known) > 0 && found[0] != STREAMING) {
-        throw secondWriter(disk);
-      }
+      requireOwnCount();
+    }
+  }
+
+  /// New records are filled and counted from this ledger, which knows nothing of another writer's.
+  synchronized void requireOwnCount() throws IOException {
+    byte[] known = header.encodeRecordCount(published);
+    byte[] found = new byte[known.length];
+    disk.read(Header.RECORD_COUNT_OFFSET, ByteBuffer.wrap(found));
+    if (Arrays.compareUnsigned(found, known) > 0 && found[0] != STREAMING) {
+      throw secondWriter(disk);
     }
   }
 
@@ -173,12 +177,16 @@ final class FillLedger implements Backdrop {
 
   /// The record count and whether it is active; then for each variable whether it is filled, how
   /// many ranges it has without gaps, and where each starts and ends.
-  synchronized long[] snapshot() {
+  synchronized long[] snapshot() throws IOException {
+    // Where nothing is filled, a range can reach past the end, and would pass for data that is
+    // lost.
+    long length = disk.size();
     LongStream.Builder numbers = LongStream.builder().add(records).add(active ? 1 : 0);
     for (Slot slot : slots) {
       long[] bounds = touched[slot.index()].bounds();
       numbers.add(unfilled.get(slot.index()) ? 0 : 1).add(bounds.length / 2);
-      Arrays.stream(bounds).forEach(numbers);
+      long end = unfilled.get(slot.index()) ? present(slot, length) : Long.MAX_VALUE;
+      Arrays.stream(bounds).forEach(bound -> numbers.add(Math.min(bound, end)));
     }
     return numbers.build().toArray();
   }
@@ -197,13 +205,16 @@ final class FillLedger implements Backdrop {
         long to = numbers.get();
         Objects.checkFromToIndex(from, to, slot.size(records));
         long kept = Math.min(to, present(slot, length));
-        // Where nothing is filled, the file is sure to have held only the records that it counts.
-        boolean filled = !unfilled.get(slot.index());
-        whole &= kept == to || (!filled && (published == 0 || kept >= slot.size(published)));
+        whole &= kept == to || from == to;
         if (from < kept) {
           touch(slot, from, kept);
         }
       }
+    }
+    if (published > records) {
+      // Whoever counted more records since had finished them.
+      records = published;
+      slots.forEach(slot -> touch(slot, 0, present(slot, length)));
     }
     return whole;
   }

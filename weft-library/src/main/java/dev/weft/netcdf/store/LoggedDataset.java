@@ -112,7 +112,7 @@ final class LoggedDataset implements Dataset {
       direct = direct.redefineAll(schema);
     } finally {
       loggedRecords = 0;
-      buffer = BurstBuffer.start(direct.file(), ranks, direct);
+      buffer = buffer.successor(direct.file(), direct);
     }
     return this;
   }
