@@ -20,6 +20,7 @@ import dev.weft.comm.Comm;
 import dev.weft.comm.Op;
 import dev.weft.datatype.Buf;
 import dev.weft.datatype.Datatype;
+import dev.weft.io.storage.Storage;
 import dev.weft.io.storage.StorageWrapper;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -304,17 +305,23 @@ class ParallelFileTest {
     }
   }
 
+  private static class CannotReserve extends ForwardingStorage {
+    CannotReserve(Storage storage) {
+      super(storage);
+    }
+
+    @Override
+    public boolean reserve(long offset, long length) {
+      return false;
+    }
+  }
+
   @Test
   void preallocatingPastAQuotaGivesTheSpaceBack() throws IOException {
     RawFiles.counting(path, 3);
     StorageWrapper quota =
         storage ->
-            new ForwardingStorage(storage) {
-              @Override
-              public boolean reserve(long offset, long length) {
-                return false;
-              }
-
+            new CannotReserve(storage) {
               @Override
               public int write(long offset, ByteBuffer from) throws IOException {
                 if (offset >= 2 << 20) {
@@ -332,14 +339,7 @@ class ParallelFileTest {
   @Test
   void preallocateLengthensButNeverCuts() throws IOException {
     RawFiles.counting(path, 3);
-    StorageWrapper cannotReserve =
-        storage ->
-            new ForwardingStorage(storage) {
-              @Override
-              public boolean reserve(long offset, long length) {
-                return false;
-              }
-            };
+    StorageWrapper cannotReserve = CannotReserve::new;
     try (var file = readWrite(Comm.self(), path);
         var plain = readWrite(Comm.self(), path, cannotReserve)) {
       file.preallocate(4);

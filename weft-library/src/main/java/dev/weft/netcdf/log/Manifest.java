@@ -25,6 +25,7 @@ public final class Manifest implements Closeable {
   /// Logs that may hold writes which the file lacks.
   public record Outstanding(LogSet logs, boolean inUse) {}
 
+  private static final String SUFFIX = ".weft-log";
   private static final String FINISHED = "\nfinished=true\n";
   private static final int MOST_BYTES = 1 << 16;
 
@@ -32,7 +33,6 @@ public final class Manifest implements Closeable {
   /// again.
   private static final Map<Path, Manifest> HELD = new HashMap<>();
 
-  private final Path file;
   private final Path path;
 
   /// An interrupt would close a channel that reads or writes, and so drop the lock.
@@ -44,8 +44,7 @@ public final class Manifest implements Closeable {
   /// them.
   private boolean copy;
 
-  private Manifest(Path file, Path path, RandomAccessFile content) throws IOException {
-    this.file = real(file);
+  private Manifest(Path path, RandomAccessFile content) {
     this.path = path;
     this.content = content;
     HELD.put(path, this);
@@ -82,7 +81,7 @@ public final class Manifest implements Closeable {
       if (!HELD.containsKey(path)) {
         RandomAccessFile content = open(path, AccessMode.WRITE);
         if (content.getChannel().tryLock() != null) {
-          return new Manifest(file, path, content);
+          return new Manifest(path, content);
         }
         content.close();
       }
@@ -114,7 +113,8 @@ public final class Manifest implements Closeable {
     var text = new StringWriter();
     var properties = new Properties();
     properties.setProperty("version", Integer.toString(LogSet.VERSION));
-    properties.setProperty("file", real(file).toString());
+    Path path = beside(file);
+    properties.setProperty("file", fileOf(path).toString());
     properties.setProperty("inode", inode(file));
     properties.setProperty("folder", logs.folder().toString());
     properties.setProperty("id", logs.id());
@@ -122,8 +122,7 @@ public final class Manifest implements Closeable {
     properties.store(text, "Weft burst buffer. If its job has died, run: weft recover");
     discard(file);
     synchronized (HELD) {
-      Path path = beside(file);
-      var manifest = new Manifest(file, path, open(Files.createFile(path), AccessMode.WRITE));
+      var manifest = new Manifest(path, open(Files.createFile(path), AccessMode.WRITE));
       try {
         while (manifest.content.getChannel().tryLock() == null) {
           Waiter.giveWay(); // another process is looking at it
@@ -176,6 +175,7 @@ public final class Manifest implements Closeable {
 
   /// A file that was replaced keeps its path, and one that was renamed keeps its inode.
   private boolean writtenForThisFile(Properties manifest) throws IOException {
+    Path file = fileOf(path);
     String original = manifest.getProperty("file");
     return original == null
         || original.equals(file.toString())
@@ -248,11 +248,13 @@ public final class Manifest implements Closeable {
 
   /// Beside the file itself, whichever link it was opened through.
   private static Path beside(Path file) throws IOException {
-    Path real = real(file);
-    return real.resolveSibling(real.getFileName() + ".weft-log");
+    Path real = Files.isRegularFile(file) ? file.toRealPath() : file.toAbsolutePath();
+    return real.resolveSibling(real.getFileName() + SUFFIX);
   }
 
-  private static Path real(Path file) throws IOException {
-    return Files.isRegularFile(file) ? file.toRealPath() : file.toAbsolutePath();
+  /// The reverse of [#beside].
+  private static Path fileOf(Path manifest) {
+    String name = manifest.getFileName().toString();
+    return manifest.resolveSibling(name.substring(0, name.length() - SUFFIX.length()));
   }
 }

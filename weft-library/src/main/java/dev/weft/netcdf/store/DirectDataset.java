@@ -231,7 +231,7 @@ public final class DirectDataset implements Dataset, BurstBuffer.Target {
     return state.length > 0 && state[0] == headerChecksum();
   }
 
-  /// Goes back to what a dead job knew of the file.
+  /// Collective. Goes back to what a dead job knew of the file; false if some of that is cut off.
   boolean restore(long[] state) throws IOException {
     long length =
         agreement()

@@ -61,7 +61,6 @@ final class FillLedger implements Backdrop {
   static FillLedger of(Header header, List<Slot> slots, Disk disk, long length) {
     var ledger = new FillLedger(header, slots, disk);
     for (Slot slot : slots) {
-
       ledger.touched[slot.index()] = new Ranges();
       ledger.touched[slot.index()].add(0, ledger.present(slot, length));
     }
@@ -178,8 +177,7 @@ final class FillLedger implements Backdrop {
   /// The record count and whether it is active; then for each variable whether it is filled, how
   /// many ranges it has without gaps, and where each starts and ends.
   synchronized long[] snapshot() throws IOException {
-    // Where nothing is filled, a range can reach past the end, and would pass for data that is
-    // lost.
+    // Without fill values a range can reach past the end, and would then pass for lost data.
     long length = disk.size();
     LongStream.Builder numbers = LongStream.builder().add(records).add(active ? 1 : 0);
     for (Slot slot : slots) {
